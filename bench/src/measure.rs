@@ -1,6 +1,6 @@
 //! Runs a command, and measures its time and peak memory.
 
-use std::io::{self, Read};
+use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
@@ -19,12 +19,23 @@ pub struct Measurement {
 
 /// Runs `command` for at most `limit`, keeping its standard output and dropping its errors.
 pub fn run(command: &mut Command, limit: Duration) -> io::Result<Measurement> {
+    let mut output = Vec::new();
+    let measurement = run_into(command, limit, &mut output)?;
+    Ok(Measurement { output: String::from_utf8_lossy(&output).into_owned(), ..measurement })
+}
+
+/// The same, but what it prints goes to `output`.
+pub fn run_into(
+    command: &mut Command,
+    limit: Duration,
+    output: &mut impl Write,
+) -> io::Result<Measurement> {
     let start = Instant::now();
     let spawned = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
     let mut child = spawned.map_err(|error| {
         io::Error::new(error.kind(), format!("{}: {error}", command.get_program().display()))
     })?;
-    let (mut stdout, mut output) = (child.stdout.take().expect("it is piped"), Vec::new());
+    let mut stdout = child.stdout.take().expect("it is piped");
     let (done, waiting) = channel::<()>();
     std::thread::scope(|scope| {
         let child = &mut child;
@@ -33,7 +44,7 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<Measurement> {
                 let _ = child.kill();
             }
         });
-        let read = stdout.read_to_end(&mut output);
+        let read = io::copy(&mut stdout, output);
         drop(done);
         read
     })?;
@@ -43,7 +54,7 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<Measurement> {
     Ok(Measurement {
         status: libc::WIFEXITED(status).then(|| libc::WEXITSTATUS(status)),
         wall: start.elapsed(),
-        output: String::from_utf8_lossy(&output).into_owned(),
+        output: String::new(),
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
         peak_bytes: usage.ru_maxrss as u64 * unit,
     })

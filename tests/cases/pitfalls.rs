@@ -58,6 +58,7 @@ cases! {
     sparse_premises: "17_sparse_premises.cav",
     higher_order: "18_higher_order.cav",
     printed_model: "25_printed_model.cav",
+    disagreements: "disagreements.cav",
 }
 
 #[test]

@@ -25,6 +25,10 @@
 (check-sat-assuming ((has 0))) ; no model
 (check-sat-assuming ((distinct (field d) (set.complement (set.complement (field d)))))) ; no model
 (check-sat-assuming ((not (set.subset (select a 0) U)))) ; no model
+(check-sat-assuming ((not (set.subset (set.insert 7 s) U)))) ; no model
+(check-sat-assuming ((set.member 3 (set.union U (set.singleton 3))))) ; no model
+(check-sat-assuming ((set.member 7 (set.minus (set.singleton 7) U)))) ; no model
+(check-sat-assuming ((set.member 3 (set.insert 3 (as set.universe (Set Int)))))) ; no model
 (check-sat-assuming ((exists ((v (Set Int))) (not (set.subset v U))))) ; no model
 (check-sat-assuming ((set.member 3 (ite b (set.singleton 3) t)) (not b))) ; no model
 (check-sat-assuming ((set.member 3 (ite b (set.singleton 3) (set.singleton 4))))) ; no model

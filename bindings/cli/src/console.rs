@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cavil::Diagnostic;
 
+use crate::sink;
 use crate::status::Status;
 
 /// The status with which a shell reports a process whose reader went away.
@@ -16,14 +17,16 @@ static SHOWS_PROGRESS: AtomicBool = AtomicBool::new(false);
 /// Prints a result, or ends the process if results cannot be written.
 pub fn result(text: &str) {
     clear_progress();
-    match writeln!(io::stdout().lock(), "{text}") {
-        Ok(()) => {}
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(BROKEN_PIPE),
-        Err(error) => {
-            note(&format!("error: cannot write the result: {error}"));
-            std::process::exit(Status::BadInput.code().into());
-        }
+    sink::write_whole(format!("{text}\n").as_bytes()).unwrap_or_else(|error| give_up(&error));
+}
+
+/// Ends the process, since standard output cannot be written.
+pub fn give_up(error: &io::Error) -> ! {
+    if error.kind() == ErrorKind::BrokenPipe {
+        std::process::exit(BROKEN_PIPE);
     }
+    note(&format!("error: cannot write the result: {error}"));
+    std::process::exit(Status::BadInput.code().into())
 }
 
 /// Prints a line on standard error.

@@ -1,13 +1,12 @@
 //! `cavil convert`.
 
-use std::io;
 use std::path::PathBuf;
 
 use cavil::{Checker, Diagnostic};
 
-use crate::console;
 use crate::flags::Limits;
 use crate::status::Status;
+use crate::{console, inputs};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -19,7 +18,7 @@ Exit status: 0 converted, 2 bad input or something that the format cannot expres
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Arguments {
-    /// A problem in any format that `check` reads; `-` is standard input
+    /// A problem in .cav, SMT-LIB, TIP, TPTP or .nun; `-` is standard input
     file: PathBuf,
     /// The format to write
     #[arg(long, value_name = "FORMAT", value_parser = ["cav", "smtlib"])]
@@ -45,8 +44,8 @@ pub fn run(arguments: Arguments) -> Status {
 }
 
 fn convert(arguments: Arguments) -> Result<(), Diagnostic> {
-    let Arguments { file, to, input_format, assume_termination, limits: Limits(mut options) } =
-        arguments;
+    let Arguments { file, to, input_format, assume_termination, limits } = arguments;
+    let mut options = limits.0;
     let settings = [
         ("input-format", input_format),
         ("assume-termination", Some(assume_termination.to_string())),
@@ -56,16 +55,15 @@ fn convert(arguments: Arguments) -> Result<(), Diagnostic> {
         set.map_err(|error| Diagnostic::error(error.to_string()))?;
     }
     let checker = Checker::new(options);
-    let theory = match file == *"-" {
-        true => checker.read_stream("<stdin>", io::stdin().lock())?,
-        false => checker.read_file(&file)?,
-    };
+    let theory = inputs::read(&checker, &[file])?;
     theory.warnings().iter().for_each(console::diagnostic);
     if theory.conjectures().is_empty() {
         let error = Diagnostic::error(format!("`{}` has no conjecture", theory.source().name()));
         return Err(error.with_help("only conjectures are converted, with all that they use"));
     }
-    let conversion = checker.convert(&theory, &to)?;
+    let conversion = checker.convert(&theory, &to);
+    cavil::internal::discard(theory);
+    let conversion = conversion?;
     conversion.warnings.iter().for_each(console::diagnostic);
     console::result(conversion.text.trim_end());
     Ok(())

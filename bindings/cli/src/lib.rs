@@ -2,22 +2,29 @@
 //!
 //! This crate is internal to Cavil and may change in any release. Use the `cavil` crate.
 
+mod assume;
 mod check;
+mod completions;
 mod console;
 mod convert;
+mod coverage;
 mod flags;
+mod inputs;
 mod interrupt;
 mod nunchaku;
 mod relational;
 mod run;
+mod serve;
+mod sink;
 mod smt;
-mod status;
+mod testgen;
 mod validate;
 
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::{Parser, Subcommand};
+use cavil::internal::status;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use relational::{kodkodi, solve};
 use status::Status;
@@ -40,14 +47,26 @@ enum Verb {
     Smt(smt::Arguments),
     /// Write a problem as .cav or SMT-LIB
     Convert(convert::Arguments),
+    /// Find which axioms the conjectures exercise, and which none does
+    Coverage(coverage::Arguments),
+    /// Print the weakest assumption under which a component keeps its properties
+    Assume(assume::Arguments),
+    /// Write tests that cover a C program, and prove the other goals infeasible
+    Testgen(testgen::Arguments),
     /// Solve problems of bounded relational logic, in Kodkodi's .kki format
     Solve(solve::Arguments),
     /// Run a pipeline of verifiers and validators, in CoVeriTeam's language
     Run(run::Arguments),
+    /// Check for others over HTTP, and in a web page
+    Serve(serve::Arguments),
+    #[command(skip)]
+    ServeJob,
     /// Stand in for Kodkodi, with its flags and its output
     Kodkodi(kodkodi::Arguments),
     /// Stand in for Nunchaku, with its flags and its output
     Nunchaku(nunchaku::Arguments),
+    /// Print the script that completes these commands in a shell
+    Completions(completions::Arguments),
 }
 
 /// A link to this program that is named `kodkodi` or `nunchaku` is that command.
@@ -60,21 +79,38 @@ fn verb(all: Vec<OsString>) -> Verb {
         Some(name) if name == "nunchaku" => {
             Verb::Nunchaku(nunchaku::Arguments { words: words.collect() })
         }
-        _ => Command::parse_from(all).verb,
+        _ if all.get(1).is_some_and(|word| word == serve::JOB) => Verb::ServeJob,
+        _ => Command::try_parse_from(all).map_or_else(|message| end_with(&message), |it| it.verb),
+    }
+}
+
+/// Prints the help, the version or a complaint about the command line.
+fn end_with(message: &clap::Error) -> ! {
+    match message.print() {
+        Err(error) if !message.use_stderr() => console::give_up(&error),
+        _ => std::process::exit(message.exit_code()),
     }
 }
 
 /// Runs a command line, which starts with the program's name, and gives the exit status.
-pub fn main(words: Vec<OsString>) -> u8 {
+/// `itself` is the command that starts this program again.
+pub fn main(words: Vec<OsString>, itself: &[OsString]) -> u8 {
+    sink::survive_the_size_limit();
     let run = || match verb(words) {
         Verb::Check(arguments) => check::run(arguments),
         Verb::Validate(arguments) => validate::run(arguments),
         Verb::Smt(arguments) => smt::run(arguments),
         Verb::Convert(arguments) => convert::run(arguments),
+        Verb::Coverage(arguments) => coverage::run(arguments),
+        Verb::Testgen(arguments) => testgen::run(arguments),
+        Verb::Assume(arguments) => assume::run(arguments),
         Verb::Solve(arguments) => solve::run(arguments),
         Verb::Run(arguments) => run::run(arguments),
+        Verb::Serve(arguments) => serve::run(arguments, itself),
+        Verb::ServeJob => serve::run_job(),
         Verb::Kodkodi(arguments) => kodkodi::run(arguments),
         Verb::Nunchaku(arguments) => nunchaku::run(arguments),
+        Verb::Completions(arguments) => completions::run(&arguments, Command::command()),
     };
     let status = std::panic::catch_unwind(run).unwrap_or_else(|_| {
         console::note("error: an internal error stopped Cavil");

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use cavil::{Checker, Diagnostic};
 
-use crate::flags::Flags;
+use crate::flags::{Flags, OfSolver};
 use crate::status::Status;
 use crate::{console, interrupt};
 
@@ -23,7 +23,7 @@ pub struct Arguments {
     file: Option<PathBuf>,
 
     #[command(flatten)]
-    flags: Flags,
+    flags: Flags<OfSolver>,
 }
 
 pub fn run(arguments: Arguments) -> Status {

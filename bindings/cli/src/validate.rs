@@ -1,14 +1,14 @@
 //! `cavil validate`.
 
-use std::io;
 use std::path::PathBuf;
 
+use cavil::internal::{self, Fetched};
 use cavil::{Checker, Diagnostic, Source, Validation, Validity};
 use serde_json::json;
 
-use crate::flags::Flags;
+use crate::flags::{Flags, OfValidator};
 use crate::status::Status;
-use crate::{console, interrupt};
+use crate::{console, inputs, interrupt};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -24,8 +24,10 @@ Exit status: 0 confirmed, 1 refuted, 2 bad input or another problem's witness, 3
 pub struct Arguments {
     /// The problem, in any format that `check` reads; `-` is standard input
     problem: PathBuf,
-    /// From `check --witness`, an SMT solver or a TPTP system; `-` is standard input
-    witness: PathBuf,
+    /// From `check --witness`, an SMT solver, a TPTP system or a C verifier; `-` is standard input.
+    /// Any files before it are further parts of one model
+    #[arg(required = true)]
+    witness: Vec<PathBuf>,
     /// The formula that `check` was given with `-e`
     #[arg(short = 'e', value_name = "CONJECTURE", allow_hyphen_values = true)]
     formula: Option<String>,
@@ -33,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_enum, value_name = "FORM", default_value_t, overrides_with = "output")]
     output: Output,
     #[command(flatten)]
-    flags: Flags,
+    flags: Flags<OfValidator>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -51,7 +53,11 @@ pub fn run(arguments: Arguments) -> Status {
         Ok(validations) => validations,
         Err(error) => {
             console::diagnostic(&error);
-            return Status::BadInput;
+            return match error.stop() {
+                _ if checker.interrupter().is_interrupted() => Status::Interrupted,
+                Some(_) => Status::Undecided,
+                None => Status::BadInput,
+            };
         }
     };
     for validation in &validations {
@@ -63,7 +69,9 @@ pub fn run(arguments: Arguments) -> Status {
             Output::Json => to_json(validation),
         });
     }
-    match validations.iter().map(|validation| validation.validity).max() {
+    let validity = validations.iter().map(|validation| validation.validity).max();
+    internal::discard(validations);
+    match validity {
         _ if checker.interrupter().is_interrupted() => Status::Interrupted,
         Some(Validity::Confirmed) => Status::Success,
         Some(Validity::Refuted) => Status::Refuted,
@@ -72,23 +80,21 @@ pub fn run(arguments: Arguments) -> Status {
 }
 
 fn validate(checker: &Checker, arguments: &Arguments) -> Result<Vec<Validation>, Diagnostic> {
-    let Arguments { problem, witness, formula, flags, .. } = arguments;
-    let size_limit = flags.0.limits().size_limit;
-    let witness = match (problem == "-", witness == "-") {
-        (true, true) => {
-            return Err(Diagnostic::error("only one of the two can be standard input"));
-        }
-        (_, true) => Source::from_reader("<stdin>", io::stdin().lock(), size_limit)?,
-        (_, false) => Source::from_file(witness, size_limit)?,
-    };
-    let mut theory = match problem == "-" {
-        true => checker.read_stream("<stdin>", io::stdin().lock())?,
-        false => checker.read_file(problem)?,
-    };
+    let Arguments { problem, witness, formula, .. } = arguments;
+    let (witness, parts) = witness.split_last().expect("one is required");
+    let problem = Vec::from_iter([problem].into_iter().chain(parts));
+    if problem.iter().any(|it| *it == "-") && witness == "-" {
+        return Err(Diagnostic::error("only one of the two can be standard input"));
+    }
+    let Fetched { source: witness, wait } = internal::fetch(checker, witness)?;
+    let mut theory = inputs::read(checker, &problem)?;
     if let Some(formula) = formula {
         theory = checker.read_conjecture(&theory, &Source::new("-e", formula))?;
     }
-    checker.validate(&theory, &witness)
+    let theory = internal::delayed(theory, wait);
+    let validations = checker.validate(&theory, &witness);
+    internal::discard(theory);
+    validations
 }
 
 fn to_json(Validation { conjecture, claim, validity, reason, assumes, .. }: &Validation) -> String {

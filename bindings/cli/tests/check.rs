@@ -140,6 +140,24 @@ fn an_inner_quantifier_gets_a_witness() {
 }
 
 #[test]
+fn an_unspecified_value_is_shown_as_the_model_has_it() {
+    let parity = "quotient Parity = Nat / fun m n => m mod 2 = n mod 2\n";
+    for (formula, model) in [
+        ("(some (x : Nat). x = 7) = 3", json!({"some {7}": "7"})),
+        ("(the (x : Nat). x = 7) = 3", json!({})),
+        ("rep_Parity (Parity 1) mod 2 = 0", json!({"rep_Parity (Parity 1)": "1"})),
+        ("hd [] (0 : Nat) \\/ hd [] (1 : Nat)", json!({"hd []": "{}"})),
+        (
+            "hd [] \\/ hd [] != (2 : Nat)",
+            json!({"(hd : List Bool -> Bool) []": "false", "(hd : List Nat -> Nat) []": "2"}),
+        ),
+    ] {
+        let found = report(&format!("{parity}conjecture c: {formula}"), &["--jobs", "1"]);
+        assert_eq!((&found["outcome"], &found["model"]), (&json!("counterexample"), &model));
+    }
+}
+
+#[test]
 fn a_defined_predicate_is_looked_into() {
     let text = "def fine n = n < 50 /\\ (let k = 2 * n in k != 14)\nconjecture c: fine n";
     let found = report(text, &[]);

@@ -18,6 +18,26 @@ fn command_line() {
 }
 
 #[test]
+fn coverage() {
+    run_page("docs/coverage.md");
+}
+
+#[test]
+fn transition_systems() {
+    run_page("docs/lts.md");
+}
+
+#[test]
+fn c_programs() {
+    run_page("docs/c.md");
+}
+
+#[test]
+fn incremental() {
+    run_page("docs/incremental.md");
+}
+
+#[test]
 fn language() {
     run_page("docs/language.md");
 }

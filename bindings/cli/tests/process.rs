@@ -77,3 +77,20 @@ fn watching_follows_a_file_and_its_imports() {
     child.wait().unwrap();
     assert_eq!([first, second, third], ["  n = 1", "  n = 2", "  n = 3"]);
 }
+
+#[test]
+fn bash_completes_commands_flags_and_values() {
+    let folder = Folder::with(&[]);
+    folder.write("cavil.bash", &folder.run(&["completions", "bash"]).out);
+    let complete = |line: &str| {
+        let script = r#"source cavil.bash; COMP_WORDS=(cavil "$@"); COMP_CWORD=$#
+            _cavil cavil "${COMP_WORDS[$#]}" "${COMP_WORDS[$# - 1]}"; echo "${COMPREPLY[@]}""#;
+        let mut bash = Command::new("bash");
+        bash.args(["-c", script, "bash"]).args(line.split(' ')).current_dir(&folder.0);
+        Ended::from(bash.output().unwrap()).out
+    };
+    assert_eq!(complete("se"), "serve\n");
+    assert_eq!(complete("check --stra"), "--strategy\n");
+    assert_eq!(complete("check --output s"), "smtlib szs\n");
+    assert_eq!(complete("check --rule a"), "asym\n");
+}

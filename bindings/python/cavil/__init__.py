@@ -8,11 +8,12 @@ True
 [3]
 """
 
-from typing import Any
+from typing import Any as _Any
 
 from . import _native
 from ._batch import Batch, check_many
-from ._errors import CavilWarning, Error, InputError, InternalError, UndecidedError
+from ._coverage import Coverage, coverage
+from ._errors import CavilWarning, Error, InputError, InternalError, RemoteError, UndecidedError
 from ._model import Model
 from ._result import Outcome, Reason, Result
 from ._strategy import Problem, Strategy
@@ -24,6 +25,7 @@ __all__ = [
     "Batch",
     "CavilWarning",
     "Conjecture",
+    "Coverage",
     "Data",
     "Element",
     "Error",
@@ -34,6 +36,7 @@ __all__ = [
     "Outcome",
     "Problem",
     "Reason",
+    "RemoteError",
     "Result",
     "Strategy",
     "Term",
@@ -42,6 +45,7 @@ __all__ = [
     "check",
     "check_many",
     "constructors",
+    "coverage",
     "exists",
     "forall",
     "function",
@@ -58,9 +62,10 @@ __version__ = _native.version()
 # Tracebacks and pickles then have the public names, which stay where they are.
 for _name in __all__:
     globals()[_name].__module__ = __name__
+del _name
 
 
-def load_ipython_extension(shell: Any) -> None:
+def load_ipython_extension(shell: _Any, /) -> None:
     """Adds the `%%cavil` cell magic. IPython calls this on `%load_ext cavil`."""
     from ._magic import Notebook
 

@@ -4,27 +4,31 @@ import hashlib
 import json
 import os
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sized
 from concurrent import futures
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from . import _native, _strategy
+from ._delegation import Delegation
 from ._errors import Error
 from ._journal import Journal
-from ._options import flags
+from ._options import placed
 from ._progress import Progress
 from ._result import Result
 from ._terms import Term
-from ._theory import Conjecture, Theory, load, may_import, prelude
+from ._theory import Conjecture, Theory, load, prelude
 
 Problem = str | Term | Conjecture | Theory | os.PathLike[str]
+Problems = Iterable[Problem] | Mapping[Any, Problem]
 
 # How many checks wait in an executor whose size is not known.
 _IN_FLIGHT = 512
 _POLL_SECONDS = 0.1
+_JOBS_AT_ONCE = 8
 # These say how the machine is used, and not what is asked.
 _INCIDENTAL = ("jobs", "memory")
 
@@ -33,6 +37,7 @@ class Batch(Iterator[Result]):
     """The results of `check_many`, in the order in which they arrive."""
 
     def __init__(self, results: Generator[tuple[int, Result], None, None]) -> None:
+        """Not for users."""
         self._results = results
         self._arrived: list[tuple[int, Result]] = []
         self._is_broken = False
@@ -63,7 +68,7 @@ class Batch(Iterator[Result]):
 
 
 def check_many(
-    problems: Iterable[Problem] | Theory,
+    problems: Problem | Problems,
     /,
     *,
     theory: Theory | None = None,
@@ -75,6 +80,8 @@ def check_many(
 ) -> Batch:
     """Checks formulas about `theory`, conjectures, and all those of theories and of `Path`s.
 
+    The keys of a mapping name the results of its values.
+
     `executor` is one of `concurrent.futures` or a Dask client; the default is a thread for each
     core. Results are appended to `output`, and those that it already has are not sought again.
     With `reuse`, each worker first tries the counterexamples that it found before. A problem
@@ -82,9 +89,15 @@ def check_many(
     """
     if isinstance(problems, str | Term | Conjecture | Theory | os.PathLike):
         problems = [problems]
-    options = {"jobs": 1, **options}
+    if not {**(theory._options if theory else {}), **options}.get("remote"):
+        options = {"jobs": 1, **options}
     # A bad option is the caller's fault, and not that of each problem.
-    _native.Theory("", "", None, flags({**options, "strategy": None, "input_format": "cav"}))
+    names, adapters = _strategy.chosen(options.get("strategy"))
+    own = {it.name for it in adapters}
+    built_in = names and ",".join("auto" if it in own else it for it in names.split(","))
+    trial, place = placed({**options, "strategy": built_in, "input_format": "cav"})
+    _native.Theory("", "conjecture p", None, [], trial)
+    _native.try_place(place)
     run = _Run(theory or prelude(), options, Journal(output) if output else None)
     token = os.urandom(16).hex() if reuse else None
     return Batch(run.results(problems, executor, token, progress))
@@ -95,12 +108,18 @@ class _Run:
     theory: Theory
     options: dict[str, Any]
     journal: Journal | None
+    # The jobs on a server: that of each conjecture not yet submitted, and the latest one.
+    planned: dict[Conjecture, Delegation] = field(default_factory=dict)
+    latest: tuple[Theory, Delegation] | None = None
 
     def results(
-        self, problems: Iterable[Problem], executor: Any, token: str | None, progress: bool | None
+        self, problems: Problems, executor: Any, token: str | None, progress: bool | None
     ) -> Generator[tuple[int, Result], None, None]:
+        named = problems.items() if isinstance(problems, Mapping) else zip(repeat(None), problems)
         expanded: Iterable[Conjecture | Result] = (
-            it for one in problems for it in self._expand(one)
+            it
+            for key, one in named
+            for it in self._plan(self._expand(one, None if key is None else str(key)))
         )
         if isinstance(problems, Sized):
             expanded = list(expanded)
@@ -130,16 +149,29 @@ class _Run:
                     done += 1
                     yield at, self._collected(problem, future)
 
-    def _expand(self, problem: Problem) -> Iterable[Conjecture | Result]:
+    def _expand(self, problem: Problem, name: str | None) -> Iterable[Conjecture | Result]:
         try:
             if isinstance(problem, os.PathLike):
                 reading = ("timeout", "input_format", "max_input", "max_nesting", "memory")
                 problem = load(problem, **{it: self.options.get(it) for it in reading})
             if isinstance(problem, Theory):
-                return problem.conjectures
-            return [problem if isinstance(problem, Conjecture) else self.theory.conjecture(problem)]
+                prefix = "" if name is None else f"{name}: "
+                return [replace(it, name=prefix + it.name) for it in problem.conjectures]
+            one = problem if isinstance(problem, Conjecture) else self.theory.conjecture(problem)
+            return [one if name is None else replace(one, name=name)]
         except (Error, TypeError) as error:
-            return [Result._failed(str(problem), str(problem), error)]
+            return [Result._failed(str(problem), name or str(problem), error)]
+
+    def _plan(self, problems: Iterable[Conjecture | Result]) -> Iterable[Conjecture | Result]:
+        """Gives the stated conjectures that follow each other in one theory to one remote job."""
+        for it in problems:
+            if isinstance(it, Result) or not {**it.theory._options, **self.options}.get("remote"):
+                continue
+            if not self.latest or self.latest[0] is not it.theory or self.latest[1].is_started:
+                self.latest = it.theory, Delegation(it.theory, self.options)
+            if it not in self.planned and self._recorded(it) is None and self.latest[1].add(it):
+                self.planned[it] = self.latest[1]
+        return problems
 
     def _submitter(
         self, executor: Any, token: str | None, stack: ExitStack
@@ -159,8 +191,13 @@ class _Run:
         if isinstance(executor, futures.ThreadPoolExecutor):
             stopped = threading.Event()
             stack.callback(stopped.set)
+        followers = stack.enter_context(futures.ThreadPoolExecutor(_JOBS_AT_ONCE))
+        closed = threading.Event()
+        stack.callback(closed.set)
 
         def submit(conjecture: Conjecture) -> futures.Future[Result]:
+            if delegation := self.planned.pop(conjecture, None):
+                return delegation.result(conjecture, followers, closed)
             future: futures.Future[Result]
             try:
                 future = executor.submit(_check, conjecture, self.options, token, stopped)
@@ -172,10 +209,10 @@ class _Run:
         return submit, width
 
     def _key(self, conjecture: Conjecture) -> str:
-        """The same key has the same answer, unless an imported file changes."""
+        """The same key has the same answer."""
         options = {**conjecture.theory._options, **self.options}
         options["strategy"] = _strategy.chosen(options.get("strategy"))[0]
-        asked = sorted(it for it in flags(options) if it[0] not in _INCIDENTAL)
+        asked = sorted(it for it in placed(options)[0] if it[0] not in _INCIDENTAL)
         question = [_digest(conjecture.theory), conjecture._question, asked]
         return hashlib.sha256(json.dumps(question).encode()).hexdigest()
 
@@ -199,8 +236,10 @@ class _Run:
 
 @lru_cache(maxsize=1)
 def _digest(theory: Theory) -> str:
-    folder = f"\n{theory._folder}" * may_import(theory.source)
-    return hashlib.sha256(f"{theory._name}\n{theory.source}{folder}".encode()).hexdigest()
+    imported = "".join(
+        f"\0{json.dumps([path, text])}" for _, path, _, text in theory._native.imports
+    )
+    return hashlib.sha256(f"{theory._name}\n{theory.source}{imported}".encode()).hexdigest()
 
 
 @lru_cache(maxsize=4)

@@ -12,6 +12,8 @@ class Error(Exception):
 class InputError(Error, ValueError):
     """Bad input. `file`, `line` and `column` are None if it is not in a text; they count from 1."""
 
+    message: str
+    help: str | None
     file: str | None
     line: int | None
     column: int | None
@@ -23,6 +25,7 @@ class InputError(Error, ValueError):
         place: tuple[str, int, int] | None = None,
         rendered: str | None = None,
     ) -> None:
+        """Not for users."""
         super().__init__(message, help, place, rendered)
         self.message = message
         self.help = help
@@ -40,13 +43,21 @@ class InputError(Error, ValueError):
 class UndecidedError(Error):
     """A value or a list could not be worked out. `kind` is that of a reason, such as "timeout"."""
 
+    message: str
+    kind: str
+
     def __init__(self, message: str, kind: str) -> None:
+        """Not for users."""
         super().__init__(message, kind)
         self.message = message
         self.kind = kind
 
     def __str__(self) -> str:
         return self.message
+
+
+class RemoteError(Error, ConnectionError):
+    """The server could not be reached, refused the job, or did not finish it."""
 
 
 class InternalError(Error):

@@ -1,10 +1,11 @@
 """The `%%cavil` cell magic."""
 
+import re
 import shlex
 from typing import Any
 
 from . import _cells
-from ._cells import Declaration
+from ._cells import Cell, Declaration
 from ._errors import InputError
 from ._theory import Theory
 
@@ -34,13 +35,19 @@ class Notebook:
             return None
         words = (word.removeprefix("--").partition("=") for word in shlex.split(line))
         options: dict[str, Any] = {name: value or True for name, _, value in words}
-        identity = self._cell_id() or object()
-        usual, in_place = _cells.orders(self._declarations, _cells.split(cell, identity), identity)
+        own = Cell(self._cell_id() or object(), cell)
         try:
-            order, theory = usual, _read(usual, identity)
+            declared = _cells.split(own, self._declarations)
+        except InputError as error:
+            if error.line is None or error.column is None:
+                raise
+            raise _located(error, "this cell", own, error.line, error.column) from None
+        usual, in_place = _cells.orders(self._declarations, declared, own)
+        try:
+            order, theory = usual, _read(usual, own)
         except InputError as error:
             try:
-                order, theory = in_place, _read(in_place, identity)
+                order, theory = in_place, _read(in_place, own)
             except InputError:
                 raise error from None
         self._declarations = [it for it in order if not it.is_statement]
@@ -58,27 +65,30 @@ class Notebook:
         return identity
 
 
-def _read(declarations: list[Declaration], cell: object) -> Theory:
+def _read(declarations: list[Declaration], cell: Cell) -> Theory:
     """The theory, or an error that is located in a cell."""
     try:
-        return Theory("\n".join(it.text for it in declarations))
+        return Theory(_cells.source(declarations))
     except InputError as error:
         if error.file != "<theory>" or error.line is None or error.column is None:
             raise
         offset = error.line - 1
         for declaration in declarations:
-            if offset < len(lines := declaration.text.split("\n")):
+            if offset < len(declaration.lines):
                 break
-            offset -= len(lines)
-        # The line with `%%cavil` is the cell's first.
-        line = declaration.line + offset + 1
-        where = "this cell" if declaration.cell == cell else "an earlier cell"
-        shown = [
-            error.message,
-            f"  in {where}, line {line}:",
-            f"  {lines[offset]}",
-            f"  {' ' * (error.column - 1)}^",
-            *([f"  help: {error.help}"] if error.help else []),
-        ]
-        place = (f"<{where}>", line, error.column)
-        raise InputError(error.message, error.help, place, "\n".join(shown)) from None
+            offset -= len(declaration.lines)
+        where = "this cell" if declaration.cell is cell else "an earlier cell"
+        place = declaration.place(offset, error.column)
+        raise _located(error, where, declaration.cell, *place) from None
+
+
+def _located(error: InputError, where: str, cell: Cell, line: int, column: int) -> InputError:
+    # The line with `%%cavil` is the cell's first.
+    shown = [
+        error.message,
+        f"  in {where}, line {line + 1}:",
+        *(f"  {it}" for it in re.split(r"\r\n?|\n", cell.source)[line - 1 : line]),
+        f"  {' ' * (column - 1)}^",
+        *([f"  help: {error.help}"] if error.help else []),
+    ]
+    return InputError(error.message, error.help, (f"<{where}>", line + 1, column), "\n".join(shown))

@@ -1,9 +1,9 @@
 """Models, as mappings from names to Python values."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._errors import UndecidedError
@@ -11,7 +11,8 @@ from ._options import flags
 from ._terms import Term, formula_text
 from ._values import Element, from_steps
 
-Restore = Callable[[], "_native.Model | None"]
+if TYPE_CHECKING:
+    from ._theory import Conjecture
 
 
 class Binding(NamedTuple):
@@ -24,11 +25,15 @@ class Model(Mapping[str, Any]):
     """The values of the variables and of the uninterpreted constants, by name."""
 
     def __init__(
-        self, source: _native.Model | dict[str, Any], restore: Restore | None = None
+        self,
+        source: _native.Model | dict[str, Any],
+        conjecture: "Conjecture | None" = None,
+        stored: str | None = None,
     ) -> None:
-        """Not for users. A model that was stored has only data, and perhaps a way back."""
+        """Not for users. One that was stored has its data, and a text to restore it from."""
         self._source = source
-        self._restore = restore
+        self._conjecture = conjecture
+        self._kept = stored
         self._values: dict[str, Any] = {}
 
     @cached_property
@@ -41,13 +46,14 @@ class Model(Mapping[str, Any]):
 
     @cached_property
     def _live(self) -> _native.Model:
-        live = self._source if not isinstance(self._source, dict) else None
-        live = live or (self._restore() if self._restore else None)
-        if live is None:
-            raise UndecidedError(
-                "this model was stored without a witness, and has only its values", "unsupported"
-            )
-        return live
+        if not isinstance(self._source, dict):
+            return self._source
+        if self._conjecture is None or self._kept is None:
+            raise UndecidedError("only the values of this model were stored", "unsupported")
+        return self._conjecture._restore(self._kept)
+
+    def _stored(self) -> str | None:
+        return self._kept if isinstance(self._source, dict) else self._source.stored()
 
     @cached_property
     def domains(self) -> Mapping[str, tuple[Element, ...]]:
@@ -72,11 +78,11 @@ class Model(Mapping[str, Any]):
         """True even with no values, so that `if result.model:` asks whether there is one."""
         return True
 
-    def text(self, name: str) -> str:
+    def text(self, name: str, /) -> str:
         """A value as `.cav` text."""
         return self._bindings[name].text
 
-    def eval(self, term: str | Term, *, timeout: float | None = None) -> Any:
+    def eval(self, term: str | Term, /, *, timeout: float | None = None) -> Any:
         """The value of a term, which may use the variables and the names of elements.
 
         Raises `UndecidedError` if the evaluator cannot work it out.
@@ -89,10 +95,7 @@ class Model(Mapping[str, Any]):
         return f"<Model {', '.join(f'{name} = {it.text}' for name, it in self._bindings.items())}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A way back that is a partial of a function holds only data.
-        return Model, (self._data, self._restore if isinstance(self._restore, partial) else None)
+        return Model, (self._data, self._conjecture, self._stored())
 
-    def _repr_html_(self) -> str:
-        from ._display import results
-
-        return results.model(self)
+    def _repr_html_(self) -> str | None:
+        return _native.model_html(json.dumps(self._data))

@@ -1,11 +1,31 @@
 """Keyword options, as the flags of the command line."""
 
+import os
 from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from ._errors import InputError
 from ._terms import Term
 
 Flags = list[tuple[str, str]]
+
+
+class Place(NamedTuple):
+    """The options that say where answers come from, and so bear only on checks."""
+
+    cache: str | None
+    cache_size: str | None
+    remote: str | None
+
+
+def placed(options: Mapping[str, Any]) -> tuple[Flags, Place]:
+    cache, size, remote = map(options.get, Place._fields)
+    if not isinstance(cache, str | os.PathLike | None):
+        raise InputError(f"option `cache` cannot be {cache!r}: give the path of a folder")
+    if not isinstance(remote, str | None):
+        raise InputError(f"option `remote` cannot be {remote!r}: give the URL of a server")
+    place = Place(os.fspath(cache) if cache else None, None if size is None else str(size), remote)
+    return flags({**options, **dict.fromkeys(Place._fields)}), place
 
 
 def flags(options: Mapping[str, object]) -> Flags:

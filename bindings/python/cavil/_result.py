@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _native
@@ -63,7 +64,7 @@ class Result:
             **{"model": None, "domains": {}, "scopes": [], "assumes": []},
             **{"reason": {"kind": kind, "message": message}, "strategy": None, "seconds": 0.0},
         }
-        stored: Record = {"text": f"{name}: unknown ({message})", "models": [], "witness": None}
+        stored: Record = {"text": f"{name}: unknown ({message})", "models": [], "stored": []}
         return cls(None, {**fields, "python": stored})
 
     @cached_property
@@ -76,9 +77,8 @@ class Result:
     def _record(self) -> Record:
         if isinstance(self._source, dict):
             return self._source
-        witness = self._source.witness() if self.outcome == Outcome.COUNTEREXAMPLE else None
-        stored = {"text": str(self), "models": [it._data for it in self.models], "witness": witness}
-        return {**self._fields, "python": stored}
+        data, stored = [it._data for it in self.models], [it._stored() for it in self.models]
+        return {**self._fields, "python": {"text": str(self), "models": data, "stored": stored}}
 
     @property
     def name(self) -> str:
@@ -87,21 +87,21 @@ class Result:
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(self._fields["outcome"])
+        source = self._source
+        return Outcome(source["outcome"] if isinstance(source, dict) else source.outcome)
 
     @cached_property
     def models(self) -> tuple[Model, ...]:
         """The counterexamples, of which the option `counterexamples` asks for several."""
         if not isinstance(self._source, dict):
-            return tuple(map(Model, self._source.models()))
-        stored, conjecture = self._source["python"], self._conjecture
-        witness = stored["witness"]
-        restore = (
-            partial(type(conjecture)._restore, conjecture, witness)
-            if conjecture and witness
-            else None
-        )
-        return tuple(Model(it, None if at else restore) for at, it in enumerate(stored["models"]))
+            return tuple(Model(it, self._conjecture) for it in self._source.models())
+        own = self._source["python"]
+        stored = own.get("stored", [])
+        # Some lines of format 1 have the first model in a whole witness instead.
+        if own.get("witness"):
+            stored = [json.dumps(json.loads(own["witness"])["claims"][0]["model"])]
+        pairs = zip_longest(own["models"], stored)
+        return tuple(Model(data, self._conjecture, text) for data, text in pairs)
 
     @property
     def model(self) -> Model | None:
@@ -116,6 +116,8 @@ class Result:
     @property
     def reason(self) -> Reason | None:
         """Why the outcome is not stronger."""
+        if not isinstance(self._source, dict):
+            return Reason(*own) if (own := self._source.reason) else None
         reason = self._fields["reason"]
         return Reason(reason["kind"], reason["message"]) if reason else None
 
@@ -141,10 +143,15 @@ class Result:
         return self._fields.get("strategy")
 
     @property
+    def cached(self) -> bool:
+        """Whether the answer came from a cache."""
+        return bool(self._fields.get("cached"))
+
+    @property
     def seconds(self) -> float:
         return float(self._fields["seconds"])
 
-    def eval(self, term: str | Term, *, timeout: float | None = None) -> Any:
+    def eval(self, term: str | Term, /, *, timeout: float | None = None) -> Any:
         """The value of a term in the model."""
         if self.model is None:
             raise UndecidedError(f"there is no model: the outcome is {self.outcome}", "undecided")
@@ -184,7 +191,6 @@ class Result:
     def __reduce__(self) -> tuple[Any, ...]:
         return Result, (self._conjecture, self._record())
 
-    def _repr_html_(self) -> str:
-        from ._display import results
-
-        return results.result(self)
+    def _repr_html_(self) -> str | None:
+        fields = json.dumps({**self._fields, "conjecture": self.name})
+        return _native.result_html(fields, [json.dumps(it._data) for it in self.models])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Problem:
     """What a strategy is asked. Formulas and types are `.cav` text."""
 
@@ -26,7 +26,7 @@ class Strategy(ABC):
         return type(self).__name__
 
     @abstractmethod
-    def search(self, problem: Problem) -> Iterable[Mapping[str, Any]]:
+    def search(self, problem: Problem, /) -> Iterable[Mapping[str, Any]]:
         """Gives values by name, as a model has them; one that is left out is the simplest.
 
         An element may be given by its number, and a type's name maps to its size. The search
@@ -44,7 +44,8 @@ class Adapter:
     def begin(
         self, formula: str, unknowns: list[tuple[str, str]], types: list[str]
     ) -> Iterator[dict[str, Any]]:
-        return map(dict, self.strategy.search(Problem(formula, dict(unknowns), tuple(types))))
+        problem = Problem(formula=formula, unknowns=dict(unknowns), types=tuple(types))
+        return map(dict, self.strategy.search(problem))
 
 
 def chosen(option: object) -> tuple[str | None, list[Adapter]]:
@@ -55,4 +56,4 @@ def chosen(option: object) -> tuple[str | None, list[Adapter]]:
     made = [it() if isinstance(it, type) and issubclass(it, Strategy) else it for it in entries]
     names = [it.name if isinstance(it, Strategy) else str(it) for it in made]
     adapters = [Adapter(it) for it in made if isinstance(it, Strategy)]
-    return "auto" if "auto" in names else ",".join(names), adapters
+    return ",".join(names), adapters

@@ -19,7 +19,7 @@ class Term:
     # Otherwise a NumPy number on the left would take the operation over.
     __array_ufunc__ = None
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, /) -> None:
         """The term with this `.cav` text."""
         self._text = f"({text}\n)" if "--" in text else f"({text})"
 
@@ -135,11 +135,11 @@ class Term:
     def __abs__(self) -> "Term":
         return _raw(f"(Prelude.abs {self})")
 
-    def is_in(self, members: Any) -> "Term":
+    def is_in(self, members: Any, /) -> "Term":
         """That this is a member of the set."""
         return _joined(" in ", self, members)
 
-    def typed(self, type: str) -> "Term":
+    def typed(self, type: str, /) -> "Term":
         """The same term, with its type stated in `.cav` notation."""
         return Term(f"{self} : {type}")
 
@@ -154,7 +154,7 @@ def _joined(separator: str, *operands: Any, around: str = "()") -> Term:
     return _raw(around[0] + separator.join(term(it)._text for it in operands) + around[1])
 
 
-def term(value: Any) -> Term:
+def term(value: Any, /) -> Term:
     """A Python value as a term. A string is refused, so that none is taken for code by accident."""
     match value:
         case Term():
@@ -186,12 +186,12 @@ def term(value: Any) -> Term:
     raise TypeError(f"{value!r} is no term{advice}")
 
 
-def symbols(names: str) -> tuple[Term, ...]:
+def symbols(names: str, /) -> tuple[Term, ...]:
     """A term for each name: `rev, length = symbols("rev length")`."""
     return tuple(_raw(_native.show_name(it)) for it in names.replace(",", " ").split())
 
 
-def variables(names: str, type: str | None = None) -> tuple[Term, ...]:
+def variables(names: str, type: str | None = None, /) -> tuple[Term, ...]:
     """A variable for each name: `m, n = variables("m n", "Int")`. Without a type it is inferred."""
     return tuple(it if type is None else it.typed(type) for it in symbols(names))
 
@@ -201,22 +201,22 @@ def _bound(form: str, bound: Term | Iterable[Term], body: Any) -> Term:
     return _raw(form.format(" ".join(names), term(body)))
 
 
-def forall(bound: Term | Iterable[Term], body: Any) -> Term:
+def forall(bound: Term | Iterable[Term], body: Any, /) -> Term:
     """That `body` holds for all values of one or more variables."""
     return _bound("(forall {}. {})", bound, body)
 
 
-def exists(bound: Term | Iterable[Term], body: Any) -> Term:
+def exists(bound: Term | Iterable[Term], body: Any, /) -> Term:
     """That `body` holds for some values of one or more variables."""
     return _bound("(exists {}. {})", bound, body)
 
 
-def function(parameters: Term | Iterable[Term], body: Any) -> Term:
+def function(parameters: Term | Iterable[Term], body: Any, /) -> Term:
     """The function of one or more variables that gives `body`."""
     return _bound("(fun {} => {})", parameters, body)
 
 
-def if_else(condition: Any, then: Any, otherwise: Any) -> Term:
+def if_else(condition: Any, then: Any, otherwise: Any, /) -> Term:
     """`then` if the condition holds, and else `otherwise`."""
     return _raw(f"(if {term(condition)} then {term(then)} else {term(otherwise)})")
 

@@ -11,12 +11,13 @@ from typing import Any
 from . import _native, _strategy
 from ._errors import InputError, InternalError, UndecidedError, warn
 from ._model import Model
-from ._options import Flags, flags
+from ._options import Flags, placed
 from ._progress import Progress
 from ._result import Result
 from ._terms import Term, formula_text
 
 Tick = Callable[[str], None]
+Imports = tuple[tuple[str, str, str, str], ...]
 
 
 class Theory:
@@ -25,13 +26,11 @@ class Theory:
     `options` are the defaults of its checks. The source is `.cav` unless `input_format` says so.
     """
 
-    def __init__(self, source: str = "", **options: Any) -> None:
-        self._start("<theory>", source, os.getcwd(), {"input_format": "cav", **options})
+    def __init__(self, source: str = "", /, **options: Any) -> None:
+        self._name, self._folder = "<theory>", os.getcwd()
+        self._options = {"input_format": "cav", **options}
+        self._native = _native.Theory(self._name, source, self._folder, [], _reading(self._options))
         warn(self._native.warnings)
-
-    def _start(self, name: str, source: str, folder: str, options: dict[str, Any]) -> None:
-        self._name, self._folder, self._options = name, folder, options
-        self._native = _native.Theory(name, source, folder, _reading(options))
 
     @property
     def source(self) -> str:
@@ -42,7 +41,7 @@ class Theory:
         """Those that the source states, in order."""
         return tuple(Conjecture(self, name, at) for at, name in enumerate(self._native.conjectures))
 
-    def conjecture(self, formula: str | Term) -> "Conjecture":
+    def conjecture(self, formula: str | Term, /) -> "Conjecture":
         """The stated conjecture of this name, or else the formula as one about this theory."""
         text = formula_text(formula)
         if isinstance(formula, str) and text in self._stated:
@@ -79,9 +78,13 @@ class Theory:
         `card` limits the sizes, and `timeout` the wait for each model. If a candidate could not
         be judged, the end of the list is an `UndecidedError`.
         """
-        own = flags({**self._options, **options, "timeout": None, "strategy": None})
-        native = self._native.models(self.conjecture(formula)._question, own, up_to_isomorphism)
-        return _listed(native, timeout or self._options.get("timeout"))
+        if "strategy" in options:
+            raise InputError("`models` takes no `strategy`: only the relational one can list them")
+        own = _reading({**self._options, **options, "timeout": timeout})
+        conjecture = self.conjecture(formula)
+        native, warnings = self._native.models(conjecture._question, own, up_to_isomorphism)
+        warn(warnings)
+        return _listed(conjecture, native, timeout or self._options.get("timeout"))
 
     def survey(
         self,
@@ -101,7 +104,8 @@ class Theory:
         return self._native.survey(questions, [it._live for it in models], own)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _read_again, (self._name, self.source, self._folder, self._options)
+        imports = tuple(self._native.imports)
+        return _read_again, (self._name, self.source, self._folder, imports, self._options)
 
     def __repr__(self) -> str:
         return f"<Theory {self._name} with {len(self.conjectures)} conjectures>"
@@ -109,7 +113,7 @@ class Theory:
 
 @dataclass(frozen=True)
 class Conjecture:
-    """One thing to check. `Theory.conjectures` and `Theory.conjecture` give them."""
+    """One thing to check. Only `Theory.conjectures` and `Theory.conjecture` make them."""
 
     theory: Theory
     name: str
@@ -126,15 +130,13 @@ class Conjecture:
     def _check(self, options: dict[str, Any], memory: _native.Memory | None, tick: Tick) -> Result:
         options = {**self.theory._options, **options}
         options["strategy"], adapters = _strategy.chosen(options.get("strategy"))
-        report = self.theory._native.check(self._question, flags(options), adapters, memory, tick)
+        memory = None if options.get("remote") else memory
+        report = self.theory._native.check(self._question, placed(options), adapters, memory, tick)
         warn(report.warnings)
         return Result(self, report)
 
-    def _restore(self, witness: str) -> _native.Model | None:
-        try:
-            return self.theory._native.restore(self._question, witness, [])
-        except InputError:
-            return self.theory._native.restore(self._question, witness, flags({"satisfy": True}))
+    def _restore(self, stored: str) -> _native.Model:
+        return self.theory._native.restore(self._question, stored, _reading(self.theory._options))
 
     def __repr__(self) -> str:
         return f"<Conjecture {self.name}>"
@@ -144,7 +146,7 @@ def load(path: str | os.PathLike[str], /, **options: Any) -> Theory:
     """The theory in a file of any format. `options` are the defaults of its checks."""
     theory = Theory.__new__(Theory)
     theory._name, theory._folder = os.fspath(path), str(Path(path).absolute().parent)
-    theory._options, theory._native = options, _native.Theory.load(Path(path), _reading(options))
+    theory._options, theory._native = options, _native.Theory.load(theory._name, _reading(options))
     warn(theory._native.warnings)
     return theory
 
@@ -153,13 +155,16 @@ def check(formula: str | Term, /, **options: Any) -> Result:
     """Looks for a counterexample to a formula over the prelude.
 
     The options are the flags of `cavil check`, such as `timeout=5` or `card={"a": range(1, 4)}`.
+    `cache` is a folder that keeps answers, and `remote` the URL of a `cavil serve`.
     """
     return prelude().conjecture(formula).check(**options)
 
 
-def models(formula: str | Term, /, **options: Any) -> Iterator[Model]:
+def models(
+    formula: str | Term, /, *, up_to_isomorphism: bool = False, **options: Any
+) -> Iterator[Model]:
     """The values that satisfy a formula over the prelude. See `Theory.models`."""
-    return prelude().models(formula, **options)
+    return prelude().models(formula, up_to_isomorphism=up_to_isomorphism, **options)
 
 
 @cache
@@ -167,15 +172,13 @@ def prelude() -> Theory:
     return Theory()
 
 
-def may_import(source: str) -> bool:
-    return "import" in source or "include" in source
-
-
 def _reading(options: Mapping[str, Any]) -> Flags:
-    return flags({**options, "strategy": None})
+    return placed({**options, "strategy": None})[0]
 
 
-def _listed(native: _native.Models, timeout: float | None) -> Iterator[Model]:
+def _listed(
+    conjecture: Conjecture, native: _native.Models, timeout: float | None
+) -> Iterator[Model]:
     def tick() -> None:
         if timeout is not None and time.monotonic() > asked + timeout:
             raise UndecidedError("the time limit was reached", "timeout")
@@ -184,20 +187,21 @@ def _listed(native: _native.Models, timeout: float | None) -> Iterator[Model]:
         asked = time.monotonic()
         if (model := native.next(tick)) is None:
             return
-        yield Model(model)
+        yield Model(model, conjecture)
 
 
-def _read_again(name: str, source: str, folder: str, options: dict[str, Any]) -> Theory:
+def _read_again(
+    name: str, source: str, folder: str, imports: Imports, options: dict[str, Any]
+) -> Theory:
     theory = Theory.__new__(Theory)
     theory._name, theory._folder, theory._options = name, folder, options
-    # A worker gets one theory with each of many conjectures. But an imported file may change.
-    read = _read if may_import(source) else _read_once
-    theory._native = read(name, source, folder, tuple(_reading(options)))
+    theory._native = _read_once(name, source, folder, imports, tuple(_reading(options)))
     return theory
 
 
-def _read(name: str, source: str, folder: str, own: tuple[tuple[str, str], ...]) -> _native.Theory:
-    return _native.Theory(name, source, folder, list(own))
-
-
-_read_once = lru_cache(maxsize=8)(_read)
+@lru_cache(maxsize=8)
+def _read_once(
+    name: str, source: str, folder: str, imports: Imports, own: tuple[tuple[str, str], ...]
+) -> _native.Theory:
+    """A worker gets one theory with each of many conjectures."""
+    return _native.Theory(name, source, folder, list(imports), list(own))

@@ -4,7 +4,8 @@ import reprlib
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
+from urllib.parse import quote, unquote
 
 # What a class pattern can ask for, by position.
 _POSITIONS = tuple(f"_{at}" for at in range(64))
@@ -49,7 +50,7 @@ class Data:
                     return self.fields[names.index(attribute)]
         raise AttributeError(f"{self.name} has no field {attribute!r}")
 
-    def field(self, label: str) -> Any:
+    def field(self, label: str, /) -> Any:
         """A record's field, even one that is called `name` or `fields`."""
         return self.fields[self._labels.index(label)]
 
@@ -88,27 +89,38 @@ class Data:
     def __reduce__(self) -> tuple[Any, ...]:
         return _blank, (self.name,), (None, {"fields": self.fields, "_labels": self._labels})
 
-    def _repr_html_(self) -> str:
-        from ._display import values
+    def _repr_html_(self) -> str | None:
+        from ._drawing import value_html
 
-        return values.standalone(self)
+        return value_html(self)
 
 
 _classes: dict[str, type[Data]] = {}
+_CLASS_PREFIX = "Data_"
 
 
 def _constructor(name: str) -> type[Data]:
     if name not in _classes:
         members = {"name": name, "__slots__": (), "__match_args__": _POSITIONS}
+        members["__qualname__"] = _CLASS_PREFIX + quote(name).replace(".", "%2E")
         _classes.setdefault(name, type(name.replace("\0", ""), (Data,), members))
     return _classes[name]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(attribute: str) -> type[Data]:
+        """Pickle finds a class by its name, so that of a constructor is made when it is sought."""
+        if not attribute.startswith(_CLASS_PREFIX):
+            raise AttributeError(f"module {__name__!r} has no attribute {attribute!r}")
+        return _constructor(unquote(attribute.removeprefix(_CLASS_PREFIX)))
 
 
 def _blank(name: str) -> Data:
     return _constructor(name)()
 
 
-def constructors(names: str) -> tuple[type[Data], ...]:
+def constructors(names: str, /) -> tuple[type[Data], ...]:
     """Classes to build and match values with: `Leaf, Node = constructors("Leaf Node")`."""
     return tuple(map(_constructor, names.replace(",", " ").split()))
 
@@ -118,10 +130,12 @@ class Function:
     or one by one. A set that lacks only finitely many values is one too, and works with `in`."""
 
     __slots__ = ("_results", "default", "entries")
+    entries: list[tuple[Any, Any]]
+    default: Any
 
-    def __init__(self, entries: Iterable[tuple[Any, Any]], default: Any) -> None:
+    def __init__(self, entries: Iterable[tuple[Any, Any]], /, default: Any) -> None:
         self._results: dict[Hashable, Any] = {}
-        self.entries: list[tuple[Any, Any]] = []
+        self.entries = []
         self.default = default
         for argument, result in entries:
             if frozen(argument) not in self._results:
@@ -153,10 +167,10 @@ class Function:
     def __repr__(self) -> str:
         return f"Function({self.entries!r}, default={self.default!r})"
 
-    def _repr_html_(self) -> str:
-        from ._display import values
+    def _repr_html_(self) -> str | None:
+        from ._drawing import value_html
 
-        return values.standalone(self)
+        return value_html(self)
 
 
 class Set(frozenset[Any]):

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cavil::{
-    Checker, Conjecture, Diagnostic, Options, Outcome, Registry, Source, Witness, internal,
-};
+use cavil::{Checker, Conjecture, Diagnostic, Options, Outcome, Registry, Source, internal};
 use pyo3::prelude::*;
 
-use crate::models::{Earlier, Memory, Model, Models, survey};
+use crate::imports::{Import, Imports};
+use crate::models::{Earlier, Memory, Model, Models, satisfying, survey};
+use crate::place::Place;
 use crate::strategy::Scripted;
 use crate::{errors, waiting};
 
@@ -16,13 +16,13 @@ use crate::{errors, waiting};
 pub type Flags = Vec<(String, String)>;
 
 #[pyclass(frozen, module = "cavil._native")]
-pub struct Theory(cavil::Theory);
+pub struct Theory(pub cavil::Theory, Imports);
 
 #[pyclass(frozen, module = "cavil._native")]
 pub struct Report {
     report: cavil::Report,
     conjecture: Conjecture,
-    /// About the formula, if it was read for this check.
+    /// About the options, and about the formula if it was read for this check.
     #[pyo3(get)]
     warnings: Vec<String>,
 }
@@ -52,8 +52,19 @@ pub fn with_checker<T: Send + 'static>(
     waiting::run(py, || interrupter.interrupt(), || work(checker))?.map_err(errors::input)
 }
 
-fn warnings(theory: &cavil::Theory) -> Vec<String> {
-    theory.warnings().iter().map(|warning| warning.render(false)).collect()
+pub fn rendered(warnings: &[Diagnostic]) -> Vec<String> {
+    warnings.iter().map(|warning| warning.render(false)).collect()
+}
+
+fn idle_options(checker: &Checker, conjecture: &Conjecture) -> Vec<Diagnostic> {
+    internal::problem(conjecture).map(|it| internal::idle_options(checker, it)).unwrap_or_default()
+}
+
+impl Report {
+    fn new(report: cavil::Report, conjecture: Conjecture, warnings: Vec<Diagnostic>) -> Self {
+        let warnings = [rendered(&warnings), rendered(&report.warnings)].concat();
+        Self { report, conjecture, warnings }
+    }
 }
 
 impl Question {
@@ -89,15 +100,31 @@ impl Theory {
         name: String,
         text: String,
         folder: Option<PathBuf>,
+        imports: Vec<Import>,
         flags: Flags,
     ) -> PyResult<Self> {
         let source = folder.into_iter().fold(Source::new(name, text), Source::with_folder);
-        with_checker(py, &flags, move |checker| checker.read(&source)).map(Self)
+        let imports = Imports::new(imports);
+        with_checker(py, &flags, move |checker| {
+            Ok(Self(checker.with_loader(imports.clone()).read(&source)?, imports))
+        })
     }
 
     #[staticmethod]
     fn load(py: Python, path: PathBuf, flags: Flags) -> PyResult<Self> {
-        with_checker(py, &flags, move |checker| checker.read_file(path)).map(Self)
+        let imports = Imports::default();
+        with_checker(py, &flags, move |checker| {
+            Ok(Self(checker.with_loader(imports.clone()).read_file(path)?, imports))
+        })
+    }
+
+    /// The model that some texts form, each with its name.
+    #[staticmethod]
+    fn together(py: Python, texts: Vec<(String, String)>, flags: Flags) -> PyResult<Self> {
+        let sources = Vec::from_iter(texts.into_iter().map(|(name, text)| Source::new(name, text)));
+        with_checker(py, &flags, move |checker| {
+            Ok(Self(checker.read_together(&sources)?, Imports::default()))
+        })
     }
 
     #[getter]
@@ -112,7 +139,12 @@ impl Theory {
 
     #[getter]
     fn warnings(&self) -> Vec<String> {
-        warnings(&self.0)
+        rendered(self.0.warnings())
+    }
+
+    #[getter]
+    fn imports(&self) -> Vec<Import> {
+        self.1.listed()
     }
 
     /// `tick` is told the progress now and then, and may raise to stop the check.
@@ -120,12 +152,13 @@ impl Theory {
         &self,
         py: Python,
         question: Question,
-        flags: Flags,
+        options: (Flags, Place),
         strategies: Vec<Py<PyAny>>,
         memory: Option<PyRef<Memory>>,
         tick: Option<Py<PyAny>>,
     ) -> PyResult<Report> {
-        let (options, failure) = (options(&flags)?, Arc::default());
+        let (flags, place) = options;
+        let (options, failure) = (self::options(&flags)?, Arc::default());
         let mut checker = Checker::new(options.clone());
         if !strategies.is_empty() {
             let mut registry = Registry::default();
@@ -146,15 +179,15 @@ impl Theory {
         let (theory, interrupter) = (self.0.clone(), checker.interrupter());
         let memory = memory.map(|it| Memory::clone(&it));
         let work = move || {
+            let checker = place.apply(checker)?;
             let (read, at) = question.read(&checker, &theory)?;
             let conjecture = read.conjectures()[at].clone();
             let report = check(&checker, options, &conjecture, memory.as_ref())?;
-            let is_new = matches!(question, Question::Formula(_));
-            Ok(Report {
-                report,
-                conjecture,
-                warnings: if is_new { warnings(&read) } else { Vec::new() },
-            })
+            let warnings = match question {
+                Question::Formula(_) => read.warnings().to_vec(),
+                Question::Stated(_) => idle_options(&checker, &conjecture),
+            };
+            Ok(Report::new(report, conjecture, warnings))
         };
         let tick = |py: Python| {
             let text = progress.lock().unwrap_or_else(PoisonError::into_inner).clone();
@@ -167,37 +200,81 @@ impl Theory {
         report.map_err(errors::input)
     }
 
-    /// The model of a witness, once the evaluator has confirmed it.
+    /// Checks the conjectures at these positions, and gives `deliver` each report or `InputError`.
+    fn check_all(
+        &self,
+        py: Python,
+        positions: Vec<usize>,
+        options: (Flags, Place),
+        tick: Py<PyAny>,
+        deliver: Py<PyAny>,
+    ) -> PyResult<()> {
+        let (flags, place) = options;
+        let checker = place.apply(Checker::new(self::options(&flags)?)).map_err(errors::input)?;
+        let stated = |&at: &usize| Question::Stated(at).conjecture(&checker, &self.0);
+        let conjectures: Result<Vec<_>, _> = positions.iter().map(stated).collect();
+        let (conjectures, interrupter) =
+            (conjectures.map_err(errors::input)?, checker.interrupter());
+        let mut results = waiting::start(positions.len(), move |sender| {
+            for (report, it) in checker.check_all(&conjectures).zip(&conjectures) {
+                let shown = |report| Report::new(report, it.clone(), idle_options(&checker, it));
+                if sender.send(report.map(shown)).is_err() {
+                    break;
+                }
+            }
+        })?;
+        let deliver_next = |_| {
+            let tick = |py: Python| tick.call0(py).map(drop);
+            match waiting::receive(py, &mut results, || interrupter.interrupt(), tick)? {
+                Ok(report) => deliver.call1(py, (report,)).map(drop),
+                Err(error) if internal::remote::is_about_the_server(&error) => {
+                    Err(errors::input(error))
+                }
+                Err(error) => deliver.call1(py, (errors::input(error).into_value(py),)).map(drop),
+            }
+        };
+        positions.into_iter().try_for_each(deliver_next).inspect_err(|_| interrupter.interrupt())
+    }
+
+    /// The model that [`Model::stored`] wrote.
     fn restore(
         &self,
         py: Python,
         question: Question,
-        witness: String,
+        stored: String,
         flags: Flags,
-    ) -> PyResult<Option<Model>> {
-        let theory = self.0.clone();
+    ) -> PyResult<Model> {
+        let (theory, stored) = (self.0.clone(), Source::new("<model>", stored));
         with_checker(py, &flags, move |checker| {
-            let (theory, at) = question.read(&checker, &theory)?;
-            let validations = checker.validate(&theory, &Source::new("<witness>", witness))?;
-            let mut reports = validations.iter().filter_map(|it| it.report.as_ref());
-            let example = reports.find_map(cavil::Report::example);
-            Ok(example.map(|it| Model::shown(&theory.conjectures()[at], it)))
+            Model::restored(&checker, question.conjecture(&checker, &theory)?, &stored)
         })
     }
 
+    /// The list, and the warnings about the formula and the options.
     fn models(
         &self,
         py: Python,
         question: Question,
         flags: Flags,
         up_to_isomorphism: bool,
-    ) -> PyResult<Models> {
+    ) -> PyResult<(Models, Vec<String>)> {
         let theory = self.0.clone();
-        let (conjecture, (settings, budget)) = with_checker(py, &flags, move |checker| {
-            let conjecture = question.conjecture(&checker, &theory)?;
-            internal::search(&checker, &conjecture).map(|search| (conjecture, search))
-        })?;
-        Models::new(conjecture, settings, budget, up_to_isomorphism)
+        let prepared = with_checker(py, &flags, move |checker| {
+            let (read, at) = question.read(&checker, &theory)?;
+            let conjecture = read.conjectures()[at].clone();
+            let problem = internal::problem(&conjecture).map(satisfying).map_err(Clone::clone);
+            let mut warnings = Vec::new();
+            if let Question::Formula(_) = question {
+                // Those without a place are about options, and know nothing of the other constants.
+                warnings
+                    .extend(read.warnings().iter().filter(|it| it.location().is_some()).cloned());
+            }
+            warnings.extend(problem.iter().flat_map(|it| internal::idle_options(&checker, it)));
+            Ok((internal::search(&checker, &conjecture)?, conjecture, problem, warnings))
+        });
+        let (search, conjecture, problem, warnings) = prepared?;
+        let problem = problem.map_err(|reason| errors::undecided(&reason))?;
+        Ok((Models::new(conjecture, problem, search, up_to_isomorphism)?, rendered(&warnings)))
     }
 
     fn survey(
@@ -252,12 +329,30 @@ impl Report {
         self.report.to_json()
     }
 
+    fn witness(&self) -> String {
+        cavil::Witness::new([&self.report]).to_json()
+    }
+
+    /// The same in those of SV-COMP's formats that it has.
+    fn exports(&self) -> Vec<(&str, String)> {
+        let witness = cavil::Witness::new([&self.report]);
+        let forms = [("graphml", witness.to_graphml()), ("yaml", witness.to_yaml())];
+        forms.into_iter().filter_map(|(form, text)| Some((form, text?.into()))).collect()
+    }
+
     fn text(&self) -> String {
         self.report.to_string()
     }
 
-    fn witness(&self) -> String {
-        Witness::new([&self.report]).to_json()
+    #[getter]
+    fn outcome(&self) -> &str {
+        self.report.outcome.as_str()
+    }
+
+    /// Its kind and its message.
+    #[getter]
+    fn reason(&self) -> Option<(&str, &str)> {
+        self.report.reason.as_ref().map(|it| (it.kind.as_str(), &*it.message))
     }
 
     fn models(&self) -> Vec<Model> {

@@ -12,10 +12,14 @@ fn raised(class: &str, arguments: impl for<'py> PyCallArgs<'py>) -> PyErr {
     })
 }
 
-/// Bad input, or the limit that kept it from being read.
+/// Bad input, the limit that kept it from being read, or a server that failed.
 pub fn input(diagnostic: Diagnostic) -> PyErr {
     if let Some(stop) = diagnostic.stop() {
         return stopped(stop);
+    }
+    if cavil::internal::remote::is_about_the_server(&diagnostic) {
+        let help = diagnostic.help().map(|help| format!("; {help}")).unwrap_or_default();
+        return raised("RemoteError", (format!("{}{help}", diagnostic.message()),));
     }
     let place = diagnostic.location();
     let place = place.map(|it| (it.source.name().to_owned(), it.line(), it.column()));

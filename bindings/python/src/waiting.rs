@@ -11,7 +11,6 @@ use crate::errors;
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// How long work that was stopped gets to end, before it is left to do so in the background.
 const GRACE: Duration = Duration::from_millis(80);
-const STACK_SIZE: usize = 8 << 20;
 
 /// Starts `work`, which can be `ahead` results ahead of the one who receives them.
 pub fn start<T: Send + 'static>(
@@ -19,9 +18,8 @@ pub fn start<T: Send + 'static>(
     work: impl FnOnce(SyncSender<T>) + Send + 'static,
 ) -> PyResult<Receiver<T>> {
     let (sender, receiver) = sync_channel(ahead);
-    let thread = std::thread::Builder::new().name("cavil".into()).stack_size(STACK_SIZE);
     let refused = |error| PyRuntimeError::new_err(format!("no thread could start: {error}"));
-    thread.spawn(move || work(sender)).map_err(refused)?;
+    cavil::internal::start(move || work(sender)).map_err(refused)?;
     Ok(receiver)
 }
 

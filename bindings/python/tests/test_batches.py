@@ -163,3 +163,34 @@ def test_an_interrupted_batch_does_not_pass_for_a_whole_one():
         batch.results()
     with pytest.raises(cavil.Error, match="interrupted"):
         batch.results()
+
+
+def test_resuming_notices_a_changed_import(tmp_path):
+    (tmp_path / "main.cav").write_text('import "outer.cav" conjecture k = 1')
+    (tmp_path / "outer.cav").write_text('import "inner.cav"')
+    output, outcomes = tmp_path / "out.jsonl", []
+    for value in [1, 2, 1]:
+        (tmp_path / "inner.cav").write_text(f"def k = {value}")
+        outcomes += [it.outcome for it in cavil.check_many(tmp_path / "main.cav", output=output)]
+    assert outcomes == ["proved", "counterexample", "proved"]
+    assert len(output.read_text().splitlines()) == 2
+
+
+def test_the_keys_of_a_mapping_name_the_results(trees):
+    problems = {"three": "n != 3", 7: "true", "bad": "rev 1 = 1", "trees": trees}
+    rows = cavil.check_many(problems).rows()
+    assert [(it["conjecture"], it["outcome"]) for it in rows] == [
+        *[("three", "counterexample"), ("7", "proved"), ("bad", "unknown")],
+        *[("trees: symmetric", "counterexample"), ("trees: decided", "proved")],
+    ]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"strategy": ["auto", "nonsense"]}, {"strategy": "nonsense"}, {"solver": "nonsense"}],
+)
+def test_a_plug_in_that_does_not_exist_is_refused_at_once(options):
+    with pytest.raises(cavil.InputError, match="called `nonsense`"):
+        cavil.check("p", **options)
+    with pytest.raises(cavil.InputError, match="called `nonsense`"):
+        cavil.check_many(["p"], **options)

@@ -109,6 +109,7 @@ def test_a_class_is_a_strategy_whose_proposals_are_judged():
     assert (result.model, result.strategy) == ({"n": 1729}, "Taxicab")
     assert cavil.check("n != 17290", strategy=Taxicab()).outcome == "unknown"
     assert cavil.check("n != 17290", strategy=[Taxicab(), "symbolic"]).model == {"n": 17290}
+    assert cavil.check("n != 17290", strategy=[Taxicab, "auto"]).model == {"n": 17290}
 
 
 class Given(cavil.Strategy):
@@ -135,3 +136,15 @@ def test_a_faulty_strategy_raises_in_the_caller():
 
 def test_a_pickled_model_of_a_formula_still_evaluates():
     assert pickle.loads(pickle.dumps(cavil.check("n = 4", satisfy=True))).eval("n + 1") == 5
+
+
+def test_a_pickled_theory_brings_what_it_imports(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "main.cav").write_text('import "lib/outer.cav" conjecture n != k')
+    (tmp_path / "lib/outer.cav").write_text('import "inner.cav"')
+    (tmp_path / "lib/inner.cav").write_text("def k = 1")
+    pickled = pickle.dumps(cavil.load("./main.cav"))
+    (tmp_path / "lib/inner.cav").write_text("def k = 2")
+    (tmp_path / "lib/outer.cav").unlink()
+    assert pickle.loads(pickled).check().model == {"n": 1}

@@ -1,4 +1,7 @@
+import json
+import pickle
 from html.parser import HTMLParser
+from pathlib import Path
 
 import cavil
 from cavil import actors, relational
@@ -41,6 +44,21 @@ def test_data_is_a_tree_even_if_cyclic_or_large(trees):
     for key in range(3000):
         tree = Node(tree, key, tree)
     assert "…" in Page(tree).texts
+
+
+def test_a_stored_result_is_drawn_as_it_was(trees):
+    result = trees.check("t != Node (Node Leaf 1 Leaf) 2 Leaf")
+    for shown in (result, result.model, result.model["t"]):
+        assert "<svg" in shown._repr_html_()
+        assert pickle.loads(pickle.dumps(shown))._repr_html_() == shown._repr_html_()
+    earlier = json.loads((Path(__file__).parent / "format1.jsonl").read_text())
+    assert Page(cavil.Result(None, earlier)).texts[-3:] == ["n", "=", "3"]
+
+
+def test_values_are_drawn_without_their_model(trees):
+    assert "↑ 2 up" in Page(trees.check("s != More 1 (More 2 s)").model["s"]).texts
+    function = cavil.Function([([1], 2**70), ([], frozenset([3]))], default=-1)
+    assert Page(function).texts == ["[1]", "[]", "else", "↦", str(2**70), "{3}", "-1"]
 
 
 def test_other_outcomes_say_what_they_mean():

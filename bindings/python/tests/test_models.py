@@ -1,4 +1,5 @@
 import itertools
+import pickle
 import random
 
 import cavil
@@ -85,8 +86,6 @@ def test_an_infinite_type_beside_the_sorts_loses_no_model():
     endless = itertools.islice(cavil.models("length (xs : List a) > 0"), 30)
     shapes = {(len(it.domains["a"]), len(it["xs"])) for it in endless}
     assert {(1, 1), (1, 2), (2, 1), (2, 2)} <= shapes
-    with pytest.raises(cavil.UndecidedError, match="quotient"):
-        next(cavil.Theory("quotient P = Nat / fun m n => m mod 2 = n mod 2 const d : P").models())
 
 
 def test_a_survey_knows_stated_names_and_invents_nothing():
@@ -94,3 +93,53 @@ def test_a_survey_knows_stated_names_and_invents_nothing():
     rows = theory.survey(["commutes", "x = y"], theory.models(card=2))
     assert [sum(it[0] for it in rows), {it[1] for it in rows}] == [8, {None}]
     assert theory.survey(["commutes"], [cavil.check("n = 1").model]) == [[None]]
+
+
+def test_each_class_of_a_quotient_comes_once():
+    parity = cavil.Theory("quotient P = Nat / fun m n => m mod 2 = n mod 2  const d : P")
+    assert sorted(it.eval("d = P 0") for it in parity.models(card=4)) == [False, True]
+    assert count(parity.models("x != d", card=4)) == 2
+    pairs = cavil.Theory("""
+        type A
+        quotient Two = A * A / fun p q => p = q \\/ p = (snd q, fst q)
+        const edge : Two
+    """)
+    sizes = {"A": 3, "A * A": 9, "Two": 9}
+    assert count(pairs.models(card=sizes)) == 6
+    assert count(pairs.models(card=sizes, up_to_isomorphism=True)) == 2
+
+
+def test_a_size_for_a_type_that_is_not_in_use_is_warned_of(magmas, trees):
+    with pytest.warns(cavil.CavilWarning, match="no type `N`"):
+        magmas.models(card={"N": 2})
+    with pytest.warns(cavil.CavilWarning, match="one typo away from `length`"):
+        magmas.models("lenght (xs : List Bool) = 1")
+    with pytest.warns(cavil.CavilWarning, match="no type `Tre`"):
+        trees.check("symmetric", card={"Tre": 2})
+    assert count(magmas.models(card={"M": 2})) == 16
+
+
+def test_a_model_that_is_pickled_alone_evaluates_and_is_surveyed(magmas):
+    models = [
+        *magmas.models(ASSOCIATIVE, card=2),
+        *magmas.check("op x y = op y x", counterexamples=2).models,
+        magmas.check(ASSOCIATIVE, satisfy=True).model,
+        magmas.check("op x x = x \\/ not (forall m n : Int. m * m + n * n >= 0)", card=2).model,
+    ]
+    copies = [pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(it)))) for it in models]
+    laws = [ASSOCIATIVE, "forall x y. op x y = op y x", "forall x. op x x = x"]
+    expected = [[model.eval(it) for it in laws] for model in models]
+    assert copies == models and [it[0] for it in expected[:8]] == [True] * 8
+    assert [[model.eval(it) for it in laws] for model in copies] == expected
+    assert magmas.survey(laws, copies) == expected
+
+
+def test_every_model_of_a_pickled_result_evaluates():
+    result = pickle.loads(pickle.dumps(cavil.check("n > 2", counterexamples=3)))
+    assert sorted(it.eval("n + 1") for it in result.models) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("options", [{"timeout": -1}, {"strategy": "random"}])
+def test_an_option_that_a_list_cannot_follow_is_refused(options):
+    with pytest.raises(cavil.InputError, match=next(iter(options))):
+        cavil.models("p", **options)

@@ -115,6 +115,18 @@ conjecture c: t = A \\/ t <+> A = ping 1"""
             "n = 4",
         ),
         (["def f = 1", "def g = f + 1 def h = 0", "def f = 2 def h = g + 1"], "n != h", "n = 4"),
+        (["def a = 1\n    fun f : Nat -> Nat | n => n + a", "def a = 5"], "n != f 1", "n = 6"),
+        (["def a = 1 fun f : Nat -> Nat | n => max n\n2", "def a = 5"], "n != f a", "n = 5"),
+        (["def f =\nfun n => n + 1 def a = 2", "def a = 3"], "n != f a", "n = 4"),
+        (["/- a /- b -/ def a = 0 -/ def a = 1", "def b = a"], "n != b", "n = 1"),
+        (["def p = (true --> false) def a = 1", "def a = 2"], "n != a", "n = 2"),
+        (["cavil 1 type T def T = 1", "cavil 1 def T = 2"], "(x : T) != x \\/ n != T", "n = 2"),
+        (["const (<+>), g : Nat -> Nat -> Nat", "def g = 3"], "n != g", "n = 3"),
+        (
+            ["infix 20 <~> def p <~> q = (p = q)", "def b = (1 = 2 <~> 2 = 3)"],
+            "p != b",
+            "p = true",
+        ),
     ],
 )
 def test_cells_replace_just_what_they_name(kernel, cells, formula, answer):
@@ -130,6 +142,12 @@ def test_an_error_is_located_in_its_cell_and_changes_nothing(kernel):
     kernel.run("%%cavil\ndef one = 1\ndef two = one + 1")
     assert "in this cell, line 3" in kernel.run("%%cavil\ndef three = 3\ndef bad = rev one")
     assert "in an earlier cell, line 3:\n  def two" in kernel.run("%%cavil\ndef one = true")
+    assert "line 3:\n  def a = 1 def b = )\n" + " " * 20 + "^" in kernel.run(
+        "%%cavil\n\ndef a = 1 def b = )"
+    )
+    assert "line 2:\n  def a = 1 def b = c\n" + " " * 20 + "^" in kernel.run(
+        "%%cavil\ndef a = 1 def b = c"
+    )
     assert "proved" in kernel.run("%%cavil timeout=60\nconjecture two = 2")
 
 
@@ -144,7 +162,7 @@ def test_pitfall_27_an_interrupt_ends_a_search_that_shows_progress(kernel):
     wait = """
 import pathlib, time
 def names(): return [it.read_text() for it in pathlib.Path("/proc/self/task").glob("*/comm")]
-while any(it.startswith(("the ", "cavil")) for it in names()): time.sleep(0.01)
+while any(it.startswith("cavil") for it in names()): time.sleep(0.01)
 cavil.check("n != 4").model["n"]"""
     assert kernel.run(wait) == "4"
 

@@ -1,4 +1,5 @@
 import itertools
+import pickle
 
 import cavil
 import pytest
@@ -72,7 +73,18 @@ def test_misuse_raises():
         (lambda: universe.relation("r", upper=[0], lower=[1]), "lower bound"),
         (lambda: universe.atom(7), "no atom 7"),
         (lambda: universe.solve(rel.Variable("x").some()), "not declared"),
-        (lambda: universe.solve(graph(2)[1].some()), "no bounds"),
+        (lambda: universe.solve(graph(2)[1].some()), "another universe"),
+        (lambda: edges @ rel.Universe("ab").atom("b"), "`constant.*` belongs to another universe"),
+        (lambda: universe.core([rel.Universe("ab").atom("b").no()]), "another universe"),
+        (lambda: universe.solve()[rel.Universe("ab").atom("b")], "another universe"),
+        (lambda: universe.solve()["egdes"], "no relations called `egdes`"),
+        (lambda: rel.Universe("ab").relation("r", upper="a", lower="b"), "`r` holds 'b',"),
+        (
+            lambda: rel.Universe("ab").relation(
+                "r", upper=rel.product("a", "ab"), lower=[("b", "a")]
+            ),
+            r"holds \('b', 'a'\),",
+        ),
         (lambda: rel.Universe("aa"), "must differ"),
     ]:
         with pytest.raises(cavil.InputError, match=words):
@@ -82,3 +94,34 @@ def test_misuse_raises():
             misuse()
     with pytest.raises(cavil.UndecidedError, match="time limit"):
         universe.solve(edges.some(), timeout=1e-9)
+
+
+def test_a_term_shows_as_the_python_that_builds_it():
+    universe, edges = graph(2)
+    names = {**vars(rel), "edges": edges, "constant": universe.constant}
+    names |= {it: rel.Variable(it) for it in "xy"}
+    for text in [
+        "edges",
+        "(edges @ edges).closure() <= (~edges)",
+        "((edges.count() + 1) * abs(edges.project(0).sum())) < 3",
+        "forall(x.one_of(univ), (x @ edges).one() >> (~x.no()))",
+        "comprehension([x.one_of(univ), y.one_of(constant([0]))], x == y) | none(2)",
+        "sum_over(x.one_of(univ), if_else(all_of([]), 1, 2))",
+        "edges.is_function(univ, univ - constant([1]))",
+    ]:
+        assert repr(eval(text, names)) == text
+    assert repr(universe) == "Universe([0, 1])"
+    for _ in range(60):
+        edges = edges | edges
+    assert len(repr(edges)) <= 300
+
+
+def test_an_instance_pickles():
+    universe, edges = graph(3)
+    instance = universe.solve(edges.is_function(rel.univ, rel.univ), (edges & rel.iden).no())
+    copy = pickle.loads(pickle.dumps(instance))
+    assert repr(copy) == repr(instance) and copy["edges"] == copy[edges] == instance[edges]
+    assert copy[universe.atom(0) @ edges] == instance[universe.atom(0) @ edges]
+    assert copy[graph(3)[1].count() + rel.univ.sum()] == 3 + 3
+    with pytest.raises(cavil.InputError, match="another universe"):
+        copy[graph(4)[1]]

@@ -66,6 +66,18 @@ def test_ctrl_c_raises_and_leaves_no_worker(call, tmp_path):
     assert python(code, tmp_path) == ["interrupted", "4"]
 
 
+def test_a_forked_child_waits_for_none_of_the_threads_that_it_lost(tmp_path):
+    code = """
+        import os
+        for _ in range(20):
+            cavil.check("n != 1")
+            if (child := os.fork()) == 0:
+                os._exit(cavil.check("n != 7", timeout=200).model["n"])
+            print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+    """
+    assert python(code, tmp_path) == ["7"] * 20
+
+
 def test_nothing_aborts_the_interpreter(tmp_path):
     code = """
         print(cavil.check("(" * 50_000 + "p" + ")" * 50_000, timeout=200).outcome)

@@ -1,7 +1,10 @@
 import pickle
+import subprocess
+import sys
 from fractions import Fraction
 
 import cavil
+import cloudpickle
 import pytest
 
 Leaf, Node, More, Some = cavil.constructors("Leaf Node More Some")
@@ -121,3 +124,14 @@ def test_an_element_may_be_given_by_number_and_a_predicate_called():
     model = cavil.check("f x = (x : a) \\/ f (f x) != x \\/ (p x <=> p (f x))").model
     assert [model["f"](it).index for it in range(2)] == [1, 0]
     assert sorted(model["p"](it) for it in range(2)) == [False, True]
+
+
+def test_the_class_of_a_constructor_pickles_as_itself():
+    classes = cavil.constructors("Node <+> a.b __init__ größer%41")
+    assert pickle.loads(pickle.dumps(classes)) == classes
+    assert cloudpickle.loads(cloudpickle.dumps(classes)) == classes
+    code = "import pickle, sys; print(*(it.name for it in pickle.load(sys.stdin.buffer)))"
+    names = subprocess.check_output(
+        [sys.executable, "-Xutf8", "-c", code], input=pickle.dumps(classes)
+    )
+    assert names.decode().split() == [it.name for it in classes]

@@ -2,7 +2,8 @@
 
 pub use cavil_formats::{Context, Document, Files, Format, Goal, Loader};
 pub use cavil_logic::{
-    Axiom, Claim, Conclusion, Conjecture, Instance, Model, Op, Problem, Quantifier, Reply, Search,
-    Settings, Strategy, Term, TermKind, Theory, Type, TypeKind, Value, Var,
+    Arm, Axiom, Claim, Conclusion, Conjecture, Instance, Model, Op, Problem, Quantifier, Reply,
+    Search, Settings, Strategy, SymbolId, Table, Term, TermKind, Theory, Type, TypeId, TypeKind,
+    Value, Values, Var,
 };
 pub use cavil_sat::{Backend, Budget, Capabilities, SolveError, Solver, Stop};

@@ -14,8 +14,16 @@ use cavil_sat::Backend;
 use cavil_symbolic::{Random, Symbolic};
 use indexmap::IndexSet;
 
+use crate::c;
+use crate::lts::Notation;
+use crate::task::Language;
+
 /// The name that stands for all strategies together.
 pub(crate) const AUTO: &str = "auto";
+
+/// Those of the problems that are no formulas.
+const LANGUAGES: [&dyn Language; 4] =
+    [&c::Notation::C, &c::Notation::Definition, &Notation::Fsp, &Notation::Aldebaran];
 
 /// The formats, strategies, SAT solvers and actors that a [`crate::Checker`] can use.
 ///
@@ -26,12 +34,13 @@ pub struct Registry {
     strategies: Vec<Arc<dyn Strategy>>,
     solvers: Vec<Backend>,
     actors: Catalogue,
+    has_plug_ins: bool,
 }
 
 impl Default for Registry {
     fn default() -> Self {
         let (formats, strategies, solvers, actors) = Default::default();
-        let mut registry = Self { formats, strategies, solvers, actors };
+        let mut registry = Self { formats, strategies, solvers, actors, has_plug_ins: false };
         registry.add_format(Cav);
         registry.add_format(Nun);
         registry.add_format(Tip);
@@ -46,23 +55,26 @@ impl Default for Registry {
         for actor in crate::actors::built_in() {
             registry.actors.add_actor(actor);
         }
-        registry
+        Self { has_plug_ins: false, ..registry }
     }
 }
 
 impl Registry {
     /// Adds a format. Where several claim an extension or a text, the latest is used.
     pub fn add_format(&mut self, format: impl Format + 'static) {
+        self.has_plug_ins = true;
         add(&mut self.formats, Arc::new(format), |it| it.name());
     }
 
     /// Adds a strategy, which joins the portfolio. The first of them all opens it, alone.
     pub fn add_strategy(&mut self, strategy: impl Strategy + 'static) {
+        self.has_plug_ins = true;
         add(&mut self.strategies, Arc::new(strategy), |it| it.name());
     }
 
     /// Adds a SAT solver.
     pub fn add_solver(&mut self, solver: Backend) {
+        self.has_plug_ins = true;
         add(&mut self.solvers, solver, |it| it.name());
     }
 
@@ -81,8 +93,31 @@ impl Registry {
         self.actors.add_artifact_type(ty);
     }
 
+    /// Whether a format, a strategy or a solver was added.
+    pub(crate) fn has_plug_ins(&self) -> bool {
+        self.has_plug_ins
+    }
+
     pub(crate) fn catalogue(&self) -> &Catalogue {
         &self.actors
+    }
+
+    /// The language of this name, or else the one that the source suggests, unless that is a format.
+    pub(crate) fn language(
+        &self,
+        name: Option<&str>,
+        source: &Source,
+    ) -> Option<&'static dyn Language> {
+        let extension = source.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_meant = |own: &str, extensions: &[&str]| {
+            name.map_or(extensions.contains(&&*extension), |it| it == own)
+        };
+        if self.formats.iter().any(|it| is_meant(it.name(), it.extensions())) {
+            return None;
+        }
+        let by_text =
+            || LANGUAGES.into_iter().find(|it| name.is_none() && it.recognises(source.text()));
+        LANGUAGES.into_iter().find(|it| is_meant(it.name(), it.extensions())).or_else(by_text)
     }
 
     /// The format of this name, or else the one that the source's extension or text suggests.
@@ -92,7 +127,7 @@ impl Registry {
         source: &Source,
     ) -> Result<Arc<dyn Format>, Diagnostic> {
         let formats = || self.formats.iter().rev().cloned();
-        let names = || formats().map(|format| format.name());
+        let names = || formats().map(|format| format.name()).chain(LANGUAGES.map(|it| it.name()));
         if let Some(name) = name {
             let found = formats().find(|format| format.name() == name);
             return found.ok_or_else(|| unknown("input format", name, names()));
@@ -106,17 +141,17 @@ impl Registry {
         })
     }
 
-    /// The strategies in a list with commas, or all of them for `auto`.
+    /// The strategies in a list with commas, or all of them if `auto` is in it.
     pub(crate) fn strategies(&self, list: &str) -> Result<Vec<Arc<dyn Strategy>>, Diagnostic> {
-        if list == AUTO {
-            return Ok(self.strategies.clone());
-        }
         let names = || [AUTO].into_iter().chain(self.strategies.iter().map(|it| it.name()));
         let named = |name| {
             let found = self.strategies.iter().find(|strategy| strategy.name() == name).cloned();
             found.ok_or_else(|| unknown("strategy", name, names()))
         };
-        list.split(',').map(str::trim).collect::<IndexSet<_>>().into_iter().map(named).collect()
+        let mut list: IndexSet<&str> = list.split(',').map(str::trim).collect();
+        let is_all = list.shift_remove(AUTO);
+        let chosen = list.into_iter().map(named).collect::<Result<_, _>>()?;
+        Ok(if is_all { self.strategies.clone() } else { chosen })
     }
 
     pub(crate) fn solver(&self, name: &str) -> Result<Backend, Diagnostic> {

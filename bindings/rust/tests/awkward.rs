@@ -81,3 +81,32 @@ fn huge_numbers_are_exact() {
         assert_never(Outcome::Counterexample, "a.cav", &format!("conjecture c: {true_one}"));
     }
 }
+
+fn by_relations(text: &str, option: &str, value: &str) -> Report {
+    let options = Options::default().with("strategy", "relational").unwrap();
+    let checker = Checker::new(options.with(option, value).unwrap().with("timeout", "30").unwrap());
+    let theory = checker.read(&Source::new("a.cav", text)).unwrap();
+    checker.check(&theory.conjectures()[0]).unwrap()
+}
+
+#[test]
+fn definite_descriptions_in_one_type_can_differ() {
+    let text = "type U  const f : U -> U  const a : U  const b : U  axiom: a != b
+        def twice (x y z : U) : U = f (f z)
+        conjecture: (forall x. (the y. x = y) = f x) ==> twice x a b != b";
+    assert_eq!(by_relations(text, "card", "2").outcome, Outcome::Counterexample);
+    let two = "type U  conjecture: (the (z : U). z = x) = (the z. z = y)";
+    assert_eq!(by_relations(two, "card", "2").outcome, Outcome::Counterexample);
+}
+
+#[test]
+fn scopes_that_never_grow_run_out_cleanly() {
+    let text = "coinductive p : Bool -> Option Bool -> (Option Bool -> Option Bool) -> Bool
+        | p b o f
+        | p true (Some true) (fun x => x) ==> p b o f
+        const c : Option Bool
+        conjecture: p b c (fun x => x)";
+    let report = by_relations(text, "max", "0");
+    assert_ne!(report.reason.as_ref().map(|it| it.kind), Some(ReasonKind::Internal), "{report}");
+    assert_ne!(report.outcome, Outcome::Counterexample);
+}

@@ -48,8 +48,7 @@ impl Catalogue {
         name: &str,
         version: Option<&str>,
     ) -> Result<Arc<dyn Actor>, Diagnostic> {
-        let fitting = || self.actors.iter().rev().filter(|it| it.actor_type().is_a(ty.name()));
-        let named = || fitting().filter(|actor| actor.name() == name);
+        let named = || self.fitting(ty).filter(|actor| actor.name() == name);
         if let Some(found) = named().find(|it| version.is_none() || it.version() == version) {
             return Ok(found.clone());
         }
@@ -58,13 +57,25 @@ impl Catalogue {
             let error = Diagnostic::error(format!("`{name}` has no version `{version}`"));
             return Err(error.with_help(format!("its versions are: {versions}")));
         }
-        let mut names: IndexSet<&str> = fitting().map(|actor| actor.name()).collect();
+        let error = Diagnostic::error(format!("there is no {} called `{name}`", ty.name()));
+        let names = self.names(ty);
+        Err(error.with_help(format!(
+            "name a definition that ends in `.yml`, or a registered one: {names}"
+        )))
+    }
+
+    pub(crate) fn actors(&self) -> &[Arc<dyn Actor>] {
+        &self.actors
+    }
+
+    /// The names of the actors of a type, for a message.
+    pub(crate) fn names(&self, ty: &ActorType) -> String {
+        let mut names: IndexSet<&str> = self.fitting(ty).map(|actor| actor.name()).collect();
         names.sort();
-        Err(Diagnostic::error(format!("there is no {} called `{name}`", ty.name())).with_help(
-            format!(
-                "name a definition that ends in `.yml`, or a registered one: {}",
-                listed(names)
-            ),
-        ))
+        listed(names)
+    }
+
+    fn fitting<'a>(&'a self, ty: &'a ActorType) -> impl Iterator<Item = &'a Arc<dyn Actor>> {
+        self.actors.iter().rev().filter(|it| it.actor_type().is_a(ty.name()))
     }
 }

@@ -1,8 +1,18 @@
-//! Walking and comparing folders.
+//! Reading files, and walking and comparing folders.
 
 use std::fs::FileType;
 use std::io;
 use std::path::{Path, PathBuf};
+
+use crate::{Diagnostic, Source};
+
+/// Reads a text under a limit that no flag raises.
+pub(crate) fn read(path: &Path, size_limit: u64) -> Result<Source, Diagnostic> {
+    Source::from_file(path, size_limit).map_err(|error| match error.help() {
+        Some(help) if help.contains("--max-input") => Diagnostic::error(error.message()),
+        _ => error,
+    })
+}
 
 /// All that is below `folder` except folders, in order and relative to it. Links are not followed.
 pub(crate) fn below(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
@@ -20,8 +30,8 @@ pub(crate) fn below(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
     Ok(found)
 }
 
-/// The regular files [`below`] a folder.
-pub(crate) fn regular(folder: &Path) -> io::Result<Vec<PathBuf>> {
+/// The regular files below a folder, in order and relative to it. Links are not followed.
+pub fn regular(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(below(folder)?.into_iter().filter(|it| it.1.is_file()).map(|it| it.0).collect())
 }
 
@@ -47,7 +57,7 @@ pub(crate) fn safe_name(name: &str) -> String {
 }
 
 /// A path as it is shown: from the working directory, if it is below that.
-pub(crate) fn shown(path: &Path) -> String {
+pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let inner = path.strip_prefix(here).ok().filter(|inner| !inner.as_os_str().is_empty());
     inner.unwrap_or(path).display().to_string()

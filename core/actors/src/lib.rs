@@ -6,6 +6,7 @@
 //!
 //! This crate is internal to Cavil and may change in any release. Use the `cavil` crate.
 
+mod access;
 mod actor;
 mod archive;
 mod artifact;
@@ -17,7 +18,7 @@ mod files;
 mod process;
 mod run;
 mod utility;
-mod yaml;
+pub mod yaml;
 
 pub use actor::{Actor, ActorType, Failure, Signature};
 pub use archive::Policy;
@@ -26,6 +27,16 @@ pub use catalogue::Catalogue;
 pub use compose::{Composition, Guard};
 pub use external::Tool;
 pub use run::{Event, Runner, Step, Trace};
+
+/// What the service and its clients need besides.
+pub mod hosting {
+    pub use crate::access::{Enclosure, Needed, normalised};
+    pub use crate::cvt::read_program;
+    pub use crate::files::{regular, shown};
+    pub use crate::process::{Ended, Limits, Watch};
+    pub use crate::run::hosting::{for_guest, register, registered, survey};
+    pub use crate::run::new_folder;
+}
 
 use cavil_logic::Name;
 use cavil_logic::text::{Diagnostic, Location, Source};

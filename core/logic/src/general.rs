@@ -9,6 +9,7 @@ use crate::{Op, Problem, Term, TermKind, Type};
 
 impl Problem {
     /// Whether the problem may have a general counterexample, though it has no standard one.
+    #[doc(hidden)]
     pub fn needs_standard_models(&self, budget: &Budget) -> Result<bool, Stop> {
         if !self.theory.has_general_models() {
             return Ok(false);

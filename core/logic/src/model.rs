@@ -38,7 +38,7 @@ pub enum Value {
 pub struct Values(Option<Arc<[Value]>>);
 
 /// A function that is constant outside finitely many arguments.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Table {
     /// Arguments and results. The first entry whose argument matches counts.
     pub entries: Vec<(Value, Value)>,
@@ -56,6 +56,7 @@ pub struct Model {
     /// The uninterpreted and unspecified symbols. An absent one has the first value of its type.
     pub constants: IndexMap<Instance, Value>,
     /// Values worth trying for quantified variables. They are not part of the model's meaning.
+    #[doc(hidden)]
     pub hints: Vec<Hint>,
 }
 
@@ -119,10 +120,12 @@ impl Value {
             Self::Function(table) => {
                 let entry =
                     |(key, result): &(Value, Value)| (key.clone(), result.without_loop(unused));
-                Self::function(
-                    table.entries.iter().map(entry).collect(),
-                    table.default.without_loop(unused),
-                )
+                deep(|| {
+                    Self::function(
+                        table.entries.iter().map(entry).collect(),
+                        table.default.without_loop(unused),
+                    )
+                })
             }
             _ => self.clone(),
         }
@@ -175,5 +178,41 @@ impl Drop for Values {
         if let Some(values) = self.0.take() {
             deep(|| drop(values));
         }
+    }
+}
+
+// Curried functions nest as deeply as data does.
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        deep(|| self.entries == other.entries && self.default == other.default)
+    }
+}
+
+impl Eq for Table {}
+
+impl Hash for Table {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        deep(|| (&self.entries, &self.default).hash(state));
+    }
+}
+
+impl std::fmt::Debug for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        deep(|| {
+            f.debug_struct("Table")
+                .field("entries", &self.entries)
+                .field("default", &self.default)
+                .finish()
+        })
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        let inside = (
+            std::mem::take(&mut self.entries),
+            std::mem::replace(&mut self.default, Value::Bool(false)),
+        );
+        deep(|| drop(inside));
     }
 }

@@ -36,6 +36,7 @@ pub struct Conjecture {
     /// The formula.
     pub formula: Term,
     /// How many of the variables, from the last, were stated with a `forall`.
+    #[doc(hidden)]
     pub quantified: usize,
 }
 
@@ -56,12 +57,14 @@ impl Conjecture {
     }
 
     /// The formula as it was stated, with its outer quantifiers.
+    #[doc(hidden)]
     pub fn stated(&self) -> Term {
         let bound = &self.variables[self.variables.len() - self.quantified..];
         Term::forall(bound.to_vec(), self.formula.clone())
     }
 
     /// The conjecture whose counterexamples are the models of this one as it was stated.
+    #[doc(hidden)]
     pub fn negated(&self) -> Self {
         let free = &self.variables[..self.variables.len() - self.quantified];
         Self::new(self.name.clone(), free.to_vec(), self.stated().negated())

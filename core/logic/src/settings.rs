@@ -19,28 +19,40 @@ pub struct Settings {
     /// Whether to stop at size 10, or after about a second's work, rather than widen until stopped.
     pub quick: bool,
     /// Whether recursive definitions count as consistent even where the input does not promise it.
+    #[doc(hidden)]
     pub assume_termination: bool,
     /// The sizes to try, by type; `usize::MAX` leaves a range open. The option `card`.
+    #[doc(hidden)]
     pub sizes: ByName<RangeInclusive<usize>>,
     /// The most values built with a constructor, by constructor. The option `max`.
+    #[doc(hidden)]
     pub constructor_limits: ByName<usize>,
     /// Whether integers are encoded in binary rather than unary.
+    #[doc(hidden)]
     pub binary_integers: Option<bool>,
     /// The widths of binary integers to try, without the sign. The option `bits`.
+    #[doc(hidden)]
     pub bits: Option<RangeInclusive<usize>>,
     /// The depths to which predicates are unrolled, by predicate. The option `iter`.
+    #[doc(hidden)]
     pub iterations: ByName<RangeInclusive<usize>>,
     /// Whether a predicate is taken to be well founded, by predicate. The option `wf`.
+    #[doc(hidden)]
     pub well_founded: ByName<bool>,
     /// Whether a finite function or tuple type is sampled rather than listed. The option `box`.
+    #[doc(hidden)]
     pub boxed: ByName<bool>,
     /// Whether a type is taken to be monotonic, so that it grows with the others. The option `mono`.
+    #[doc(hidden)]
     pub monotonic: ByName<bool>,
     /// Whether functions are specialised on their fixed arguments.
+    #[doc(hidden)]
     pub specialise: bool,
     /// Whether linear inductive predicates are encoded by transitive closure.
+    #[doc(hidden)]
     pub closure: bool,
     /// Scopes that someone else has searched. They may be skipped, but no proof may rest on them.
+    #[doc(hidden)]
     pub searched: Vec<Scope>,
 }
 

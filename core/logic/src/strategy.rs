@@ -137,6 +137,7 @@ impl Findings {
 impl Search {
     /// Runs `strategy`. It may conclude [`Conclusion::Proved`] only where nothing is taken on trust,
     /// and every model that it offered was refuted.
+    #[doc(hidden)]
     pub fn run(
         strategy: &dyn Strategy,
         problem: &Problem,
@@ -251,6 +252,7 @@ impl Search {
 impl Problem {
     /// The values that a user would see, with each finite function described in one fixed way.
     /// Only where there are none do the sizes of the types tell models apart.
+    #[doc(hidden)]
     pub fn appearance(&self, model: &Model, budget: &Budget) -> Result<Vec<Value>, Stop> {
         let (problem, theory) = (self, &*self.theory);
         let footprint = problem.footprint(budget)?;

@@ -1,7 +1,8 @@
 //! What a result about a problem takes on trust from its recursive definitions.
 
+use std::collections::BTreeSet;
+
 use cavil_sat::{Budget, Stop};
-use indexmap::IndexSet;
 
 use crate::{GroupId, Problem, Promise, Reason, ReasonKind, Recursion, Settings, Theory};
 
@@ -18,26 +19,25 @@ pub struct Trust {
 
 impl Problem {
     /// What a result would take on trust.
+    #[doc(hidden)]
     pub fn trust(&self, settings: &Settings, budget: &Budget) -> Result<Trust, Stop> {
         let theory = &*self.theory;
         let footprint = self.footprint(budget)?;
         let definitions = footprint.symbols.iter().filter_map(|it| theory[it.symbol].definition());
-        let used: IndexSet<GroupId> = definitions.map(|definition| definition.group).collect();
+        // Equations that nobody vouches for may have no solution, used or not.
+        let groups: BTreeSet<GroupId> =
+            definitions.map(|it| it.group).chain(theory.unvouched_groups()).collect();
         let allows_proof = !footprint.types.iter().any(|ty| theory.quotient_relation(ty).is_some());
         let allows_proof = allows_proof && !self.needs_standard_models(budget)?;
         let allows_proof = allows_proof && theory.doubt_about_axioms().is_none();
         // Strategies take every uninterpreted type to be finite.
         let allows_proof = allows_proof && !footprint.counts_a_sort(theory);
         let mut trust = Trust { allows_proof, ..Trust::default() };
-        for group in theory.groups() {
+        for group in groups {
             let promised = theory[group].promise == Promise::Consistent;
             let recursive =
                 matches!(theory[group].recursion, Recursion::Recursive | Recursion::Corecursive);
-            // Equations that nobody vouches for may have no solution, used or not.
-            if !recursive
-                || (promised && !used.contains(&group))
-                || theory.is_well_founded(group, budget)
-            {
+            if !recursive || theory.is_well_founded(group, budget) {
                 continue;
             }
             budget.check()?;

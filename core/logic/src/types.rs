@@ -85,6 +85,7 @@ impl Type {
     }
 
     /// The curried type `parameters[0] -> parameters[1] -> ... -> result`.
+    #[doc(hidden)]
     pub fn curried(parameters: impl IntoIterator<Item = Type>, result: Type) -> Self {
         let parameters: Vec<Type> = parameters.into_iter().collect();
         parameters.into_iter().rfold(result, |to, from| Self::function(from, to))
@@ -116,16 +117,19 @@ impl Type {
     }
 
     /// Whether this is `Nat`, `Int` or `Rat`.
+    #[doc(hidden)]
     pub fn is_numeric(&self) -> bool {
         self.is_integral() || matches!(self.kind(), TypeKind::Rat)
     }
 
     /// Whether a type variable occurs.
+    #[doc(hidden)]
     pub fn has_variables(&self) -> bool {
         self.0.has_variables
     }
 
     /// How deeply the type nests, from 1.
+    #[doc(hidden)]
     pub fn depth(&self) -> usize {
         self.0.depth
     }
@@ -139,6 +143,7 @@ impl Type {
     }
 
     /// All curried parameters, and the result, which is not a function type.
+    #[doc(hidden)]
     pub fn uncurried(&self) -> (Vec<Type>, Type) {
         let (mut parameters, mut result) = (Vec::new(), self);
         while let Some((from, to)) = result.as_function() {
@@ -149,11 +154,13 @@ impl Type {
     }
 
     /// The types directly inside this one.
+    #[doc(hidden)]
     pub fn parts(&self) -> impl Iterator<Item = &Type> {
         self.kind().parts()
     }
 
     /// Adds the type variables that `found` lacks, in order of first occurrence.
+    #[doc(hidden)]
     pub fn collect_variables(&self, found: &mut Vec<Name>) {
         match self.kind() {
             _ if !self.has_variables() => {}
@@ -163,6 +170,7 @@ impl Type {
     }
 
     /// The type with its variables replaced.
+    #[doc(hidden)]
     pub fn substitute(&self, substitution: &Substitution) -> Type {
         if !self.has_variables() || substitution.is_empty() {
             return self.clone();

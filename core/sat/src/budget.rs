@@ -80,6 +80,7 @@ impl Budget {
     }
 
     /// A part of this budget whose work is reported to `pacer`.
+    #[doc(hidden)]
     pub fn with_pacer(&self, pacer: Arc<dyn Pacer>) -> Self {
         self.narrowed(|account| account.pacer = Some(pacer))
     }

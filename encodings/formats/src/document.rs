@@ -14,6 +14,7 @@ pub struct Document {
     /// The goals, in order. A `.cav` file that only defines things has none.
     pub goals: Vec<Goal>,
     /// What is declared at the end of the input, if the format can read on from there.
+    #[doc(hidden)]
     pub scope: Option<Arc<dyn DocumentScope>>,
 }
 
@@ -27,9 +28,15 @@ pub struct Goal {
     /// The problem, or why this valid input is not supported.
     pub problem: Result<Problem, Reason>,
     /// The options written on it, which the library interprets.
+    #[doc(hidden)]
     pub attributes: Vec<Attribute>,
     /// What is declared where it stands, if the format can read terms there.
+    #[doc(hidden)]
     pub scope: Option<Arc<dyn GoalScope>>,
+    /// The positions of the axioms that belong to the question or to the format, such as a negated
+    /// conjecture, under [`Context::keeps_axioms`].
+    #[doc(hidden)]
+    pub fixed_axioms: Vec<usize>,
 }
 
 /// An option on a goal, as written: `key [subject] [= value]`, such as `card List a = 1..3`.
@@ -88,6 +95,7 @@ impl Document {
     }
 
     /// Appends the goal that `source` states, as `-e` does. It sees all that the document declares.
+    #[doc(hidden)]
     pub fn add_conjecture(&mut self, source: &Source, context: &Context) -> Result<(), Diagnostic> {
         let Some(scope) = &self.scope else {
             let error = source.whole().error("a conjecture can be added only to a `.cav` file");
@@ -107,11 +115,13 @@ impl Goal {
         location: Location,
         problem: Result<Problem, Reason>,
     ) -> Self {
-        Self { name: name.into(), location, problem, attributes: Vec::new(), scope: None }
+        let (attributes, scope, fixed_axioms) = Default::default();
+        Self { name: name.into(), location, problem, attributes, scope, fixed_axioms }
     }
 
     /// Reads all of this goal's `eval` terms. They belong to the theory of the problem returned,
     /// which is to be searched in place of [`Goal::problem`].
+    #[doc(hidden)]
     pub fn expressions(
         &self,
         texts: &[Location],

@@ -45,6 +45,10 @@ pub struct Context {
     pub size_limit: u64,
     /// The only way to other texts.
     pub loader: Arc<dyn Loader>,
+    /// Whether axioms may be left out later. None is then turned into a definition, and
+    /// [`crate::Goal::fixed_axioms`] is filled in.
+    #[doc(hidden)]
+    pub keeps_axioms: bool,
 }
 
 impl Loader for Files {
@@ -59,6 +63,7 @@ impl Loader for Files {
 
 impl Context {
     /// The default limit on nesting.
+    #[doc(hidden)]
     pub const NESTING_LIMIT: usize = 100_000;
 
     /// The default limits, with imports from the file system.
@@ -68,6 +73,7 @@ impl Context {
             nesting_limit: Self::NESTING_LIMIT,
             size_limit: Source::SIZE_LIMIT,
             loader: Arc::new(Files),
+            keeps_axioms: false,
         }
     }
 

@@ -21,3 +21,8 @@ pub struct Interpretation {
     /// The other free variables of those terms. Each is the element of its type with this index.
     pub elements: Vec<(Var, usize)>,
 }
+
+impl Interpretation {
+    /// A size costs a witness only its digits, but costs the reader memory for each element.
+    pub const LARGEST_DOMAIN: usize = 1 << 20;
+}

@@ -16,6 +16,9 @@ mod tests;
 use cavil_logic::{Conclusion, Search, Strategy};
 use cavil_sat::Stop;
 
+pub use first_order::{Cores, Selection};
+pub use search::combinations;
+
 /// Searches scope by scope, with infinite types cut to a finite part.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Relational;

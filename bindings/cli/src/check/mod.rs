@@ -4,14 +4,16 @@ mod output;
 mod watch;
 mod witness;
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use cavil::internal::parse::size;
 use cavil::{Checker, Diagnostic, Source, Theory};
 
 use crate::flags::Flags;
 use crate::status::Status;
-use crate::{console, interrupt};
+use crate::{console, inputs, interrupt};
 use output::{Output, Printer};
 
 const AFTER_HELP: &str = "\
@@ -28,7 +30,7 @@ Exit status: 0 none or proved, 1 counterexample, 2 bad input, 3 potential or unk
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Arguments {
-    /// Files in .cav, SMT-LIB, TIP, TPTP or .nun; `-` is standard input
+    /// Files in .cav, SMT-LIB, TIP, TPTP, .nun or C, or the .lts and .aut files of one model; `-` is standard input
     #[arg(value_name = "FILE", required_unless_present = "formulas")]
     files: Vec<PathBuf>,
     /// Check this formula, in place of the files' own conjectures
@@ -37,7 +39,7 @@ pub struct Arguments {
     /// How to print the results
     #[arg(long, value_enum, value_name = "FORM", default_value_t, overrides_with = "output")]
     output: Output,
-    /// Also write the answers to this file, for `cavil validate`
+    /// Also write the answers to this file, for `cavil validate`; .graphml and .yml are SV-COMP's formats
     #[arg(long, value_name = "FILE")]
     witness: Option<PathBuf>,
     /// Say what each strategy did, or why it does not apply
@@ -46,17 +48,20 @@ pub struct Arguments {
     /// Check again whenever a file or one of its imports changes
     #[arg(short, long, requires = "files")]
     watch: bool,
+    /// Keep the answers in this folder, and search again only where something has changed
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// The room for the cache, after which the least recently used answers go [default: 256M]
+    #[arg(long, value_name = "SIZE", value_parser = size, requires = "cache")]
+    cache_size: Option<u64>,
+    /// Leave the searches to this `cavil serve`, with the token in CAVIL_TOKEN
+    #[arg(long, value_name = "URL", conflicts_with = "cache")]
+    remote: Option<String>,
     #[command(flatten)]
     flags: Flags,
 }
 
 pub fn run(arguments: Arguments) -> Status {
-    let new_checker = || match Checker::new(arguments.flags.0.clone()) {
-        checker if console::is_screen(&io::stderr()) => {
-            checker.with_progress(output::show_progress)
-        }
-        checker => checker,
-    };
     if let Err(error) = witness::check_usage(&arguments) {
         return refuse(&error);
     }
@@ -64,23 +69,40 @@ pub fn run(arguments: Arguments) -> Status {
         if arguments.files.iter().any(|file| file == "-") {
             return refuse(&Diagnostic::error("`--watch` needs files, not standard input"));
         }
-        watch::forever(&arguments.files, new_checker, |checker| _ = check_all(checker, &arguments));
+        let check = |checker: &Checker| _ = check_all(checker, &arguments);
+        return refuse(&watch::forever(&arguments.files, || new_checker(&arguments), check));
     }
-    let checker = new_checker();
+    let checker = match new_checker(&arguments) {
+        Ok(checker) => checker,
+        Err(error) => return refuse(&error),
+    };
     let interrupter = checker.interrupter();
     interrupt::on_interrupt(move || interrupter.interrupt());
     check_all(&checker, &arguments)
 }
 
+fn new_checker(arguments: &Arguments) -> Result<Checker, Diagnostic> {
+    let mut checker = Checker::new(arguments.flags.0.clone());
+    if console::is_screen(&io::stderr()) {
+        checker = checker.with_progress(output::show_progress);
+    }
+    if let Some(url) = &arguments.remote {
+        interrupt::allow_for_a_server();
+        checker = checker.with_remote(url)?;
+    }
+    let checker = arguments.cache_size.into_iter().fold(checker, Checker::with_cache_size);
+    arguments.cache.iter().try_fold(checker, Checker::with_cache)
+}
+
 fn check_all(checker: &Checker, arguments: &Arguments) -> Status {
     let Arguments { files, output, verbose, .. } = arguments;
-    let mut printer = Printer::new(*output, *verbose, files.len() > 1);
+    let groups = inputs::grouped(checker, files);
+    let mut printer = Printer::new(*output, *verbose, groups.len() > 1);
     printer.kept = arguments.witness.as_ref().map(|_| Vec::new());
-    let inputs = files.iter().map(|file| Some(&**file)).chain(files.is_empty().then_some(None));
     let mut status = Status::Success;
-    for input in inputs {
-        let checked = check_input(checker, input, &arguments.formulas, &mut printer);
-        let checked = checked.inspect_err(|_| printer.print_refusal(input));
+    for input in groups.into_iter().chain(files.is_empty().then(Vec::new)) {
+        let checked = check_input(checker, &input, &arguments.formulas, &mut printer);
+        let checked = checked.inspect_err(|_| printer.print_refusal(input.first().copied()));
         status = status.max(checked.unwrap_or_else(|error| refuse(&error)));
         if checker.interrupter().is_interrupted() {
             status = Status::Interrupted;
@@ -96,33 +118,32 @@ fn check_all(checker: &Checker, arguments: &Arguments) -> Status {
 /// Checks the formulas, or else the file's own conjectures.
 fn check_input(
     checker: &Checker,
-    file: Option<&Path>,
+    files: &[&Path],
     formulas: &[String],
     printer: &mut Printer,
 ) -> Result<Status, Diagnostic> {
-    let theory = match file {
-        Some(path) if path == "-" => checker.read_stream("<stdin>", io::stdin().lock())?,
-        Some(path) if path.extension().is_some_and(|extension| extension == "kki") => {
+    let theory = match files {
+        [path] if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("kki")) => {
             return Err(Diagnostic::error(format!("`{}` states no conjecture", path.display()))
                 .with_help("use `cavil solve` for a .kki file"));
         }
-        Some(path) => checker.read_file(path)?,
-        None => checker.read(&Source::new("-e", ""))?,
+        [] => checker.read(&Source::new("-e", ""))?,
+        _ => inputs::read(checker, files)?,
     };
     theory.warnings().iter().for_each(console::diagnostic);
     if formulas.is_empty() {
-        if theory.conjectures().is_empty() {
-            return Err(nothing_to_check(&theory));
-        }
+        cavil::internal::require_conjecture(&theory)?;
         let status = check_theory(checker, &theory, printer);
-        // Freeing a large theory takes time that no limit allows for.
-        let _ = std::thread::Builder::new().spawn(move || drop(theory));
+        cavil::internal::discard(theory);
         return Ok(status);
     }
     let mut status = Status::Success;
     for formula in formulas {
         let stated = checker.read_conjecture(&theory, &Source::new("-e", formula))?;
-        stated.warnings().iter().for_each(console::diagnostic);
+        let is_new = |it: &&Diagnostic| {
+            theory.warnings().iter().all(|old| old.to_string() != it.to_string())
+        };
+        stated.warnings().iter().filter(is_new).for_each(console::diagnostic);
         status = status.max(check_theory(checker, &stated, printer));
     }
     Ok(status)
@@ -130,22 +151,21 @@ fn check_input(
 
 fn check_theory(checker: &Checker, theory: &Theory, printer: &mut Printer) -> Status {
     let interrupter = checker.interrupter();
-    let conjectures = theory.conjectures().iter().take_while(|_| !interrupter.is_interrupted());
-    let statuses = conjectures.map(|conjecture| match checker.check(conjecture) {
+    let mut all = checker.check_all(theory.conjectures());
+    let reports =
+        std::iter::from_fn(|| if interrupter.is_interrupted() { None } else { all.next() });
+    // An option that fits no conjecture of the file is refused once.
+    let mut refusals = HashSet::new();
+    let statuses = reports.map(|report| match report {
         Ok(report) => {
+            report.warnings.iter().for_each(console::diagnostic);
             printer.print(&report);
             Status::of(&report)
         }
-        Err(error) => refuse(&error),
+        Err(error) if refusals.insert(error.to_string()) => refuse(&error),
+        Err(_) => Status::BadInput,
     });
     statuses.max().unwrap_or(Status::Success)
-}
-
-fn nothing_to_check(theory: &Theory) -> Diagnostic {
-    let source = theory.source();
-    let fault = if source.text().trim().is_empty() { "is empty" } else { "has no conjecture" };
-    Diagnostic::error(format!("`{}` {fault}", source.name()))
-        .with_help("state something to check, as in `conjecture name: rev xs = xs`")
 }
 
 fn refuse(error: &Diagnostic) -> Status {

@@ -50,6 +50,9 @@ impl Printer {
             }
         }
         if self.verbose {
+            if report.is_cached {
+                console::note("  - from the cache");
+            }
             report.runs.iter().for_each(|run| console::note(&format!("  - {run}")));
             console::note(&format!("  - {:.3} s in all", report.time.as_secs_f64()));
         }

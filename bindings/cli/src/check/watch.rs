@@ -22,18 +22,22 @@ type Stamp = Option<(SystemTime, u64)>;
 struct Watched(Arc<Mutex<Vec<(PathBuf, Stamp)>>>);
 
 /// Runs `check` with a new checker after every change, interrupting the round under way.
+/// It returns only if there is no checker to be had.
 pub fn forever(
     files: &[PathBuf],
-    new_checker: impl Fn() -> Checker,
+    new_checker: impl Fn() -> Result<Checker, Diagnostic>,
     check: impl Fn(&Checker),
-) -> ! {
+) -> Diagnostic {
     loop {
         if console::is_screen(&io::stdout()) && console::is_screen(&io::stderr()) {
             console::note(CLEAR_SCREEN);
         }
         let watched = Watched::default();
         files.iter().for_each(|file| watched.add(file));
-        let checker = new_checker().with_loader(watched.clone());
+        let checker = match new_checker() {
+            Ok(checker) => checker.with_loader(watched.clone()),
+            Err(error) => return error,
+        };
         let interrupter = checker.interrupter();
         let watcher = std::thread::spawn(move || {
             watched.wait_for_change();

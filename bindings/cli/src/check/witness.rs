@@ -1,17 +1,19 @@
 //! `cavil check --witness`.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
-use cavil::{Diagnostic, Report, Witness};
+use cavil::{Checker, Diagnostic, Outcome, Report, Witness};
 
 use super::Arguments;
+use crate::{console, inputs};
 
 /// Refuses before the search what could not be written after it, or should not be.
 pub fn check_usage(
-    Arguments { files, formulas, witness, .. }: &Arguments,
+    Arguments { files, formulas, witness, flags, .. }: &Arguments,
 ) -> Result<(), Diagnostic> {
     let Some(path) = witness else { return Ok(()) };
-    if files.len() > 1 || formulas.len() > 1 {
+    if inputs::grouped(&Checker::new(flags.0.clone()), files).len() > 1 || formulas.len() > 1 {
         return Err(Diagnostic::error("a witness is about one problem")
             .with_help("with `--witness`, give at most one file and one `-e`"));
     }
@@ -31,7 +33,17 @@ pub fn write(arguments: &Arguments, reports: &[Report]) -> Result<(), Diagnostic
     let Some(path) = arguments.witness.as_ref().filter(|_| !reports.is_empty()) else {
         return Ok(());
     };
-    Witness::new(reports).write(path).map_err(|error| unwritable(path, &error.to_string()))
+    let is_refuted = reports.iter().any(|it| it.outcome == Outcome::Counterexample);
+    match Witness::new(reports).write(path) {
+        Err(error) if error.kind() == ErrorKind::Unsupported && !is_refuted => {
+            console::note(&format!(
+                "there is no counterexample, so `{}` is not written",
+                path.display()
+            ));
+            Ok(())
+        }
+        written => written.map_err(|error| unwritable(path, &error.to_string())),
+    }
 }
 
 fn unwritable(path: &Path, cause: &str) -> Diagnostic {

@@ -98,11 +98,12 @@ impl Flags {
                 _ => flags.file = Some(word.clone().into()),
             }
         }
-        let by_extension = || match flags.file.as_ref()?.extension()?.to_str()? {
-            "p" => Some("tptp"),
-            "smt2" => Some("tip"),
-            _ => None,
-        };
+        let by_extension =
+            || match flags.file.as_ref()?.extension()?.to_ascii_lowercase().to_str()? {
+                "p" => Some("tptp"),
+                "smt2" => Some("tip"),
+                _ => None,
+            };
         let format = input.or_else(by_extension).unwrap_or("nun");
         if format != "nun" && !flags.preludes.is_empty() {
             return Err("`--prelude` needs a problem in .nun".into());

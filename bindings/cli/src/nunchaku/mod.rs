@@ -5,6 +5,7 @@ mod flags;
 use std::ffi::OsString;
 use std::io;
 
+use cavil::internal::{self, Fetched};
 use cavil::plugin::{Files, Loader};
 use cavil::{Checker, Diagnostic, Report, Source};
 
@@ -14,7 +15,7 @@ use flags::{Flags, Output};
 const FAILED: i32 = 1;
 
 #[derive(clap::Args)]
-#[command(disable_help_flag = true)]
+#[command(disable_help_flag = true, override_help = flags::USAGE)]
 pub struct Arguments {
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     pub words: Vec<OsString>,
@@ -45,27 +46,29 @@ pub fn run(arguments: Arguments) -> ! {
 }
 
 fn answer(flags: &Flags) -> Result<Report, Diagnostic> {
-    let size_limit = flags.options.limits().size_limit;
-    let mut source = match &flags.file {
-        Some(path) => Source::from_file(path, size_limit)?,
-        None => Source::from_reader("<stdin>", io::stdin().lock(), size_limit)?,
-    };
-    let (name, mut checker) = (source.name().to_owned(), Checker::new(flags.options.clone()));
-    if !flags.preludes.is_empty() {
-        let preludes = flags.preludes.iter().map(|path| Source::from_file(path, size_limit));
-        let folder = source.folder().map(ToOwned::to_owned).unwrap_or_default();
-        let texts = preludes.chain([Ok(source)]).collect::<Result<Vec<_>, _>>()?;
-        let includes: String = (0..texts.len()).map(|at| format!("include \"{at}\".\n")).collect();
-        source = Source::new(Given::NAME, includes).with_folder(folder);
-        checker = checker.with_loader(Given(texts));
-    }
+    let (size_limit, mut checker) =
+        (flags.options.limits().size_limit, Checker::new(flags.options.clone()));
     let interrupter = checker.interrupter();
     interrupt::on_interrupt(move || interrupter.interrupt());
-    let theory = checker.read(&source)?;
-    match theory.conjectures() {
+    let mut fetched = internal::fetch(&checker, flags.file.as_deref().unwrap_or("-".as_ref()));
+    let name = fetched.as_ref().map_or("input", |it| it.source.name()).to_owned();
+    if let Ok(Fetched { source, .. }) = &mut fetched
+        && !flags.preludes.is_empty()
+    {
+        let preludes = flags.preludes.iter().map(|path| Source::from_file(path, size_limit));
+        let folder = source.folder().map(ToOwned::to_owned).unwrap_or_default();
+        let texts = preludes.chain([Ok(source.clone())]).collect::<Result<Vec<_>, _>>()?;
+        let includes: String = (0..texts.len()).map(|at| format!("include \"{at}\".\n")).collect();
+        *source = Source::new(Given::NAME, includes).with_folder(folder);
+        checker = checker.with_loader(Given(texts));
+    }
+    let theory = internal::read_fetched(&checker, &name, fetched)?;
+    let report = match theory.conjectures() {
         [only] => checker.check(only),
         all => Err(Diagnostic::error(format!("`{name}` has {} problems, not one", all.len()))),
-    }
+    };
+    internal::discard(theory);
+    report
 }
 
 impl Given {

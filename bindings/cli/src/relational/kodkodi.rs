@@ -30,7 +30,7 @@ Usage: kodkodi [options] < PROBLEMS.kki
   -clean-up-inst    Accepted, and without effect";
 
 #[derive(clap::Args)]
-#[command(disable_help_flag = true)]
+#[command(disable_help_flag = true, override_help = USAGE)]
 pub struct Arguments {
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     pub words: Vec<OsString>,

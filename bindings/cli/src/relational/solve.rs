@@ -1,15 +1,15 @@
 //! `cavil solve`.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cavil::internal::{self, Draft, Fetched};
 use cavil::plugin::Context;
 use cavil::relational::{Backend, Budget, Certificate, Counting, Error, Overflow, Stop, kki};
-use cavil::{Diagnostic, Source};
+use cavil::{Checker, Diagnostic};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -94,13 +94,12 @@ pub fn run(arguments: Arguments) -> Status {
 }
 
 fn read(arguments: &Arguments, context: &Context) -> Result<Vec<Numbered>, Diagnostic> {
-    let source = match &*arguments.file {
-        path if path == "-" => Source::from_reader("<stdin>", io::stdin(), context.size_limit)?,
-        path => Source::from_file(path, context.size_limit)?,
-    };
+    let Fetched { source, wait } =
+        internal::fetch(&Checker::new(arguments.limits.0.clone()), &arguments.file)?;
     let mut context = context.clone();
-    context.budget = context.budget.with_timeout(arguments.limits.0.timeout());
-    let problems: Vec<_> = numbered(kki::read(&source, &context)).collect::<Result<_, _>>()?;
+    context.budget = context.budget.with_timeout(arguments.limits.0.timeout().saturating_sub(wait));
+    let mut problems: Vec<_> = numbered(kki::read(&source, &context)).collect::<Result<_, _>>()?;
+    problems.iter_mut().take(1).for_each(|first| first.parsing += wait);
     match problems.len() {
         0 => Err(Diagnostic::error(format!("`{}` has no problem", source.name()))
             .with_help("state one, as in `univ: u3 bounds s0: [{}, u3] solve one s0;`")),
@@ -138,7 +137,9 @@ fn solve_all(arguments: &Arguments, context: &Context) -> Result<Status, Diagnos
 }
 
 fn complain(numbered: &Numbered, error: &Error) -> Status {
-    console::note(&format!("problem {}: {error}", numbered.number));
+    let advice =
+        if matches!(error, Error::Stopped(Stop::Memory)) { "; `--memory` raises it" } else { "" };
+    console::note(&format!("problem {}: {error}{advice}", numbered.number));
     match error {
         Error::Stopped(Stop::Cancelled) => Status::Interrupted,
         Error::Internal(_) => Status::Internal,
@@ -190,17 +191,20 @@ fn solve_one(
     Ok(summary.error)
 }
 
+/// Neither file is replaced unless both could be written.
 fn write_proof(stem: &Path, number: Option<usize>, proof: &Certificate) -> Result<(), Diagnostic> {
-    let write = |extension: &str, text: &dyn Display| {
-        let mut path = stem.as_os_str().to_owned();
-        path.push(number.map_or(format!(".{extension}"), |it| format!(".{it}.{extension}")));
-        let written = File::create(&path).map(BufWriter::new).and_then(|mut file| {
-            write!(file, "{text}")?;
-            file.flush()
-        });
-        written.map_err(|error| {
-            Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
-        })
+    let unwritable = |path: &Path, error: io::Error| {
+        Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
     };
-    write("cnf", &proof.dimacs()).and_then(|()| write("lrat", &proof.lrat()))
+    let draft = |extension: &str, text: &dyn Display| {
+        let mut path = PathBuf::from(stem);
+        let ending = number.map_or(format!(".{extension}"), |it| format!(".{it}.{extension}"));
+        path.as_mut_os_string().push(ending);
+        let draft = Draft::write(&path, text).map_err(|error| unwritable(&path, error))?;
+        Ok::<_, Diagnostic>((draft, path))
+    };
+    let drafts = [draft("cnf", &proof.dimacs())?, draft("lrat", &proof.lrat())?];
+    drafts
+        .into_iter()
+        .try_for_each(|(it, path)| it.commit().map_err(|error| unwritable(&path, error)))
 }

@@ -59,6 +59,8 @@ fn a_sort_has_a_size_only_if_the_model_states_one() {
         };
         judged("", "(as @U_0 U)").assert_validity("confirmed", "by search");
         judged("; cardinality of U is 1", "(as @U_0 U)").assert_validity("refuted", "");
+        judged("; cardinality of U is 9223372036854775807", "(as @U_0 U)")
+            .assert_refused(&["the size of `U` must be from 1 to", ":1:"]);
         judged("(declare-fun e () U) (forall ((x U)) (= x e))", "e").assert_validity("refuted", "");
     }
 }

@@ -21,7 +21,7 @@ class Artifact:
         if is_built_in or cls.__name__ not in _BUILT_IN:
             _classes[cls.__name__] = cls
 
-    def __init__(self, content: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, content: str | os.PathLike[str] | None = None, /) -> None:
         text, path = (content, None) if isinstance(content, str) else (None, content)
         self._native = _native.Artifact(self._type, text, Path(path) if path else None)
 

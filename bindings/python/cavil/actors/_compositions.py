@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,18 +17,23 @@ from ._artifacts import Artifact, Program, Specification, Theory, class_named, c
 from ._guards import Guard
 
 Native = _native.Composition
+NativeTrace = _native.Trace
 Place = str | os.PathLike[str]
 
 
 class Actor:
     """An actor, or actors combined. `a >> b` is their sequence, and `a & b` runs both at once."""
 
+    name: str
+    inputs: Mapping[str, type[Artifact]]
+    outputs: Mapping[str, type[Artifact]]
+
     def __init__(self, native: Native) -> None:
         """Not for users: see `create` and `actor`."""
         self._native = native
         self.name, self._kind, self._condition, inputs, outputs = native.describe()
-        self.inputs: Mapping[str, type[Artifact]] = {port: class_named(it) for port, it in inputs}
-        self.outputs: Mapping[str, type[Artifact]] = {port: class_named(it) for port, it in outputs}
+        self.inputs = {port: class_named(it) for port, it in inputs}
+        self.outputs = {port: class_named(it) for port, it in outputs}
 
     @property
     def parts(self) -> "tuple[Actor, ...]":
@@ -73,12 +78,10 @@ class Actor:
         return self._native.text().rstrip()
 
     def _repr_html_(self) -> str:
-        from .._display import diagrams
-
-        return diagrams.actor(self)
+        return self._native.html()
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Trace:
     """One run of an actor, with those of its parts."""
 
@@ -91,6 +94,7 @@ class Trace:
     seconds: float
     folder: Path | None
     parts: "Sequence[Trace]"
+    _native: NativeTrace = field(compare=False)
 
     def __repr__(self) -> str:
         own = (
@@ -99,9 +103,7 @@ class Trace:
         return "\n  ".join([own, *(repr(it).replace("\n", "\n  ") for it in self.parts)])
 
     def _repr_html_(self) -> str:
-        from .._display import diagrams
-
-        return diagrams.trace(self)
+        return self._native.html()
 
 
 @dataclass(frozen=True)
@@ -137,12 +139,14 @@ def portfolio(*actors: Actor, until: Guard) -> Actor:
     return Actor(Native.portfolio(_natives(actors), until._native))
 
 
-def ite(guard: Guard, then: Actor, otherwise: Actor | None = None) -> Actor:
+def ite(guard: Guard, then: Actor, otherwise: Actor | None = None, /) -> Actor:
     """`then` if the inputs meet the guard. Else `otherwise`, which by default passes them on."""
     return Actor(Native.ite(guard._native, then._native, otherwise._native if otherwise else None))
 
 
-def repeat(body: Actor, *, until: Guard | None = None, until_stable: Iterable[str] = ()) -> Actor:
+def repeat(
+    body: Actor, /, *, until: Guard | None = None, until_stable: Iterable[str] = ()
+) -> Actor:
     """Feeds the outputs back, until a guard holds or until some ports stop changing."""
     ports = [until_stable] if isinstance(until_stable, str) else list(until_stable)
     if (until is None) != bool(ports):
@@ -157,30 +161,46 @@ def rename(kind: type[Artifact], /, **ports: str) -> Actor:
     return Actor(Native.rename([(old, kind._type, new) for old, new in ports.items()]))
 
 
-def setter(port: str, artifact: Artifact) -> Actor:
+def setter(port: str, artifact: Artifact, /) -> Actor:
     """Gives a fixed artifact."""
     return Actor(Native.setter(port, artifact._native))
 
 
-def joiner(kind: type[Artifact], inputs: Iterable[str], output: str) -> Actor:
+def joiner(kind: type[Artifact], inputs: Iterable[str], output: str, /) -> Actor:
     """Merges witnesses, test goals, test suites or predicates."""
     return Actor(Native.joiner(kind._type, list(inputs), output))
 
 
-def comparator(kind: type[Artifact], inputs: Iterable[str], output: str) -> Actor:
+def comparator(kind: type[Artifact], inputs: Iterable[str], output: str, /) -> Actor:
     """Picks the most confident of some classifications."""
     return Actor(Native.comparator(kind._type, list(inputs), output))
 
 
 def run_program(
-    path: Place, inputs: Mapping[str, Place] | None = None, /, **settings: Any
+    path: Place,
+    inputs: Mapping[str, Place] | None = None,
+    /,
+    *,
+    folder: Place | None = None,
+    timeout: float | None = Settings.timeout,
+    isolation: bool = Settings.isolation,
+    max_rounds: int = Settings.max_rounds,
+    policy: Place | None = Settings.policy,
+    cache: Place | None = Settings.cache,
 ) -> list[Trace]:
     """Runs a `.cvt` program, and gives a trace for each `execute`.
 
     Runs are kept in `folder`, by default a temporary one that lasts as long as the process.
     `timeout`, `isolation`, `max_rounds`, `policy` and `cache` are as for `cavil run`.
     """
-    runner = _runner(**settings)
+    runner = _runner(
+        folder,
+        timeout=timeout,
+        isolation=isolation,
+        max_rounds=max_rounds,
+        policy=policy,
+        cache=cache,
+    )
     try:
         given = [(name, os.fspath(value)) for name, value in (inputs or {}).items()]
         return list(map(_trace, runner.run_program(Path(path), given)))

@@ -27,7 +27,7 @@ _USUAL_PORTS: Mapping[type, str] = {
 }
 
 
-def actor(function: Callable[..., Any]) -> Actor:
+def actor(function: Callable[..., Any], /) -> Actor:
     """Makes an actor of a function. Each parameter is an input, annotated with its artifact type.
 
     The result is annotated with one artifact type, or with a `NamedTuple`, `TypedDict` or

@@ -36,17 +36,17 @@ class Port:
     def is_in(self, *verdicts: Verdict) -> Guard:
         return Guard(_native.Guard.verdict_in(self.name, [it._native for it in verdicts]))
 
-    def is_a(self, kind: type[Artifact]) -> Guard:
+    def is_a(self, kind: type[Artifact], /) -> Guard:
         return Guard(_native.Guard.instance_of(self.name, kind._type))
 
-    def is_same_as(self, other: str) -> Guard:
+    def is_same_as(self, other: str, /) -> Guard:
         """That the port of that name has the same artifact."""
         return Guard(_native.Guard.same(self.name, other))
 
-    def reads(self, text: str) -> Guard:
+    def reads(self, text: str, /) -> Guard:
         return Guard(_native.Guard.reads(self.name, text))
 
 
-def port(name: str) -> Port:
+def port(name: str, /) -> Port:
     """The start of a guard, as in `port("verdict").is_in(Verdict.FALSE)`."""
     return Port(name)

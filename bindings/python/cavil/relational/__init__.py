@@ -8,6 +8,7 @@
 7
 """
 
+from ._instance import Instance
 from ._terms import (
     Declaration,
     Expr,
@@ -25,7 +26,7 @@ from ._terms import (
     sum_over,
     univ,
 )
-from ._universe import Instance, Product, Relation, Universe, product
+from ._universe import Product, Relation, Universe, product
 
 __all__ = [
     "Declaration",

@@ -1,15 +1,27 @@
 """Relations, formulas and integers, built with Python's operators."""
 
 from collections.abc import Iterable, Sequence
-from typing import NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from .. import _native
+from .._errors import InputError
+from ._notation import bare, shortened, written
+
+if TYPE_CHECKING:
+    from ._universe import Universe
 
 T = TypeVar("T", bound="Node")
 
 
 class Node:
     _native: _native.Term
+    _text: str
+    _universe: "Universe | None" = None
+    """That of the relations and constants in it, if it has any."""
+
+    def __init__(self) -> None:
+        """Not for users."""
+        raise TypeError("a term is built from relations, variables and constants")
 
     @classmethod
     def _of(
@@ -17,13 +29,29 @@ class Node:
     ) -> T:
         made = cls.__new__(cls)
         made._native = _native.Term.build(operation, list(map(native, operands)), list(numbers))
+        texts = [it._text if isinstance(it, Node) else repr(it) for it in operands]
+        made._text = shortened(written(operation, texts, numbers))
+        for operand in operands:
+            if isinstance(operand, Node) and operand._universe is not None:
+                if made._universe is None:
+                    made._universe = operand._universe
+                require_within(made._universe, operand)
         return made
+
+    def __repr__(self) -> str:
+        return bare(self._text)
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
             "a relational term has no truth value in Python. Write `&`, `|` and `~` for `and`, "
             "`or` and `not`, and put brackets around comparisons"
         )
+
+
+def require_within(universe: "Universe", term: Node | int) -> None:
+    """Atoms are known by their numbers, which mean something else in another universe."""
+    if isinstance(term, Node) and term._universe is not None and term._universe is not universe:
+        raise InputError(f"`{term!r}` belongs to another universe")
 
 
 def native(operand: Node | int) -> _native.Term:
@@ -51,7 +79,7 @@ class Formula(Node):
     def __invert__(self) -> "Formula":
         return Formula._of("not", self)
 
-    def iff(self, other: "Formula") -> "Formula":
+    def iff(self, other: "Formula", /) -> "Formula":
         return Formula._of("iff", self, other)
 
     def __eq__(self, other: "Formula") -> "Formula":  # type: ignore[override]
@@ -103,7 +131,7 @@ class Expr(Node):
 
     __hash__ = object.__hash__
 
-    def override(self, other: "Expr") -> "Expr":
+    def override(self, other: "Expr", /) -> "Expr":
         """These tuples, with those of `other` in place of any that start with the same atom."""
         return Expr._of("override", self, other)
 
@@ -132,16 +160,16 @@ class Expr(Node):
         """That it has a tuple."""
         return Formula._of("some", self)
 
-    def is_function(self, domain: "Expr", range: "Expr") -> "Formula":
+    def is_function(self, domain: "Expr", range: "Expr", /) -> "Formula":
         return Formula._of("is_function", self, domain, range)
 
-    def is_partial_function(self, domain: "Expr", range: "Expr") -> "Formula":
+    def is_partial_function(self, domain: "Expr", range: "Expr", /) -> "Formula":
         return Formula._of("is_partial_function", self, domain, range)
 
     def is_acyclic(self) -> "Formula":
         return Formula._of("is_acyclic", self)
 
-    def is_total_order(self, atoms: "Expr", first: "Expr", last: "Expr") -> "Formula":
+    def is_total_order(self, atoms: "Expr", first: "Expr", last: "Expr", /) -> "Formula":
         """That this is the successor relation of an order on `atoms`."""
         return Formula._of("is_total_order", self, atoms, first, last)
 
@@ -222,22 +250,25 @@ class Declaration(Node):
 
 
 class Variable(Expr):
-    def __init__(self, name: str, *, arity: int = 1) -> None:
-        self._native = _native.Term.named(name, arity, True)
+    """What a quantifier, a comprehension or a sum binds."""
 
-    def one_of(self, domain: Expr) -> Declaration:
+    def __init__(self, name: str, /, *, arity: int = 1) -> None:
+        self._native = _native.Term.named(name, arity, True)
+        self._text = name
+
+    def one_of(self, domain: Expr, /) -> Declaration:
         """It ranges over the tuples of `domain`."""
         return Declaration._of("one_of", self, domain)
 
-    def lone_of(self, domain: Expr) -> Declaration:
+    def lone_of(self, domain: Expr, /) -> Declaration:
         """It ranges over the subsets with at most one tuple."""
         return Declaration._of("lone_of", self, domain)
 
-    def some_of(self, domain: Expr) -> Declaration:
+    def some_of(self, domain: Expr, /) -> Declaration:
         """It ranges over the subsets with a tuple."""
         return Declaration._of("some_of", self, domain)
 
-    def set_of(self, domain: Expr) -> Declaration:
+    def set_of(self, domain: Expr, /) -> Declaration:
         """It ranges over all the subsets."""
         return Declaration._of("set_of", self, domain)
 
@@ -250,15 +281,15 @@ iden = Expr._of("iden")
 """Each atom paired with itself."""
 
 
-def none(arity: int = 1) -> Expr:
+def none(arity: int = 1, /) -> Expr:
     return Expr._of("none", numbers=[arity])
 
 
-def all_of(formulas: Iterable[Formula]) -> Formula:
+def all_of(formulas: Iterable[Formula], /) -> Formula:
     return Formula._of("all", *formulas)
 
 
-def any_of(formulas: Iterable[Formula]) -> Formula:
+def any_of(formulas: Iterable[Formula], /) -> Formula:
     return Formula._of("any", *formulas)
 
 
@@ -266,24 +297,24 @@ def _listed(declarations: Declarations) -> Iterable[Declaration]:
     return [declarations] if isinstance(declarations, Node) else declarations
 
 
-def forall(declarations: Declarations, body: Formula) -> Formula:
+def forall(declarations: Declarations, body: Formula, /) -> Formula:
     return Formula._of("forall", *_listed(declarations), body)
 
 
-def exists(declarations: Declarations, body: Formula) -> Formula:
+def exists(declarations: Declarations, body: Formula, /) -> Formula:
     return Formula._of("exists", *_listed(declarations), body)
 
 
-def comprehension(declarations: Declarations, condition: Formula) -> Expr:
+def comprehension(declarations: Declarations, condition: Formula, /) -> Expr:
     """The tuples of values of the variables that meet the condition."""
     return Expr._of("comprehension", *_listed(declarations), condition)
 
 
-def sum_over(declarations: Declarations, term: Integer | int) -> Integer:
+def sum_over(declarations: Declarations, term: Integer | int, /) -> Integer:
     return Integer._of("sum", *_listed(declarations), term)
 
 
-def if_else(condition: Formula, then: T | int, otherwise: T | int) -> T:
+def if_else(condition: Formula, then: T | int, otherwise: T | int, /) -> T:
     """One of two relations, formulas or integers."""
     kind = next((it for it in (Expr, Formula) if isinstance(then, it)), Integer)
     return kind._of("if_else", condition, then, otherwise)  # type: ignore[return-value]

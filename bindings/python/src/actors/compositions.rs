@@ -158,6 +158,10 @@ impl Composition {
             .into_any())
     }
 
+    fn html(&self) -> String {
+        cavil::internal::composition_html(&self.0)
+    }
+
     fn parts(&self) -> Vec<Self> {
         self.0.parts().iter().cloned().map(Self).collect()
     }

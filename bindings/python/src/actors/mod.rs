@@ -6,4 +6,4 @@ mod runner;
 
 pub use artifacts::{Artifact, ArtifactType};
 pub use compositions::{Composition, Guard};
-pub use runner::Runner;
+pub use runner::{Runner, Trace};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use cavil::actors::{self as core, Event, Policy, Trace};
+use cavil::actors::{self as core, Event, Policy};
 use cavil::{Checker, Source};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -30,6 +30,13 @@ pub struct Runner {
     runner: core::Runner,
     checker: Checker,
     printed: Arc<Mutex<Vec<(bool, String)>>>,
+}
+
+/// A run, and the way down to one of its parts.
+#[pyclass(frozen, module = "cavil._native")]
+pub struct Trace {
+    whole: Arc<core::Trace>,
+    path: Vec<usize>,
 }
 
 #[pymethods]
@@ -71,7 +78,7 @@ impl Runner {
     ) -> PyResult<Bound<'py, PyDict>> {
         let (runner, stop) = (self.runner.clone(), || self.checker.interrupter().interrupt());
         let trace = waiting::run(py, stop, move || runner.run(&composition.0, &gathered(inputs)))?;
-        fields(py, &trace.map_err(errors::input)?)
+        Trace::new(trace.map_err(errors::input)?).fields(py)
     }
 
     fn run_program<'py>(
@@ -85,8 +92,8 @@ impl Runner {
             move || runner.run_program(&Source::from_file(&path, Source::SIZE_LIMIT)?, &inputs);
         waiting::run(py, stop, run)?
             .map_err(errors::input)?
-            .iter()
-            .map(|it| fields(py, it))
+            .into_iter()
+            .map(|it| Trace::new(it).fields(py))
             .collect()
     }
 
@@ -96,16 +103,36 @@ impl Runner {
     }
 }
 
-fn fields<'py>(py: Python<'py>, trace: &Trace) -> PyResult<Bound<'py, PyDict>> {
-    let parts = trace.parts.iter().map(|part| cavil_sat::deep(|| fields(py, part)));
-    let dict = PyDict::new(py);
-    dict.set_item("actor", Composition(trace.composition.clone()))?;
-    dict.set_item("inputs", listed(&trace.inputs))?;
-    dict.set_item("outputs", listed(&trace.outputs))?;
-    dict.set_item("failure", trace.failure.as_ref().map(|it| &it.message))?;
-    dict.set_item("notes", &trace.notes)?;
-    dict.set_item("seconds", trace.wall.as_secs_f64())?;
-    dict.set_item("folder", &trace.folder)?;
-    dict.set_item("parts", parts.collect::<PyResult<Vec<_>>>()?)?;
-    Ok(dict)
+#[pymethods]
+impl Trace {
+    fn html(&self) -> String {
+        cavil::internal::trace_html(self.own())
+    }
+}
+
+impl Trace {
+    fn new(whole: core::Trace) -> Self {
+        Self { whole: whole.into(), path: Vec::new() }
+    }
+
+    fn own(&self) -> &core::Trace {
+        self.path.iter().fold(&self.whole, |trace, &at| &trace.parts[at])
+    }
+
+    fn fields(self, py: Python) -> PyResult<Bound<PyDict>> {
+        let trace = self.own();
+        let part = |at| Self { whole: self.whole.clone(), path: [&self.path[..], &[at]].concat() };
+        let parts = (0..trace.parts.len()).map(|at| cavil_sat::deep(|| part(at).fields(py)));
+        let dict = PyDict::new(py);
+        dict.set_item("actor", Composition(trace.composition.clone()))?;
+        dict.set_item("inputs", listed(&trace.inputs))?;
+        dict.set_item("outputs", listed(&trace.outputs))?;
+        dict.set_item("failure", trace.failure.as_ref().map(|it| &it.message))?;
+        dict.set_item("notes", &trace.notes)?;
+        dict.set_item("seconds", trace.wall.as_secs_f64())?;
+        dict.set_item("folder", &trace.folder)?;
+        dict.set_item("parts", parts.collect::<PyResult<Vec<_>>>()?)?;
+        dict.set_item("_native", self)?;
+        Ok(dict)
+    }
 }

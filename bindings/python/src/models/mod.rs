@@ -1,26 +1,26 @@
 //! Models: shown to Python, listed, remembered and surveyed.
 
+mod distinct;
 mod enumeration;
 mod isomorphism;
 mod memory;
+mod searches;
 mod survey;
 mod tables;
 mod transfer;
-mod wire;
 
 use std::sync::Arc;
 
-use cavil::{Conjecture, Example, Source, internal};
+use cavil::{Checker, Conjecture, Diagnostic, Example, Source, internal};
 use cavil_formats::cav::Printer;
-use cavil_logic::{Meaning, Patience, Problem, Term, Value, evaluate};
-use cavil_sat::Budget;
+use cavil_logic::Problem;
 use pyo3::prelude::*;
-use serde_json::json;
 
 use crate::checking::{Flags, with_checker};
 use crate::errors;
 pub use enumeration::Models;
 pub use memory::{Earlier, Memory};
+pub use searches::satisfying;
 pub use survey::survey;
 
 #[pyclass(frozen, module = "cavil._native")]
@@ -41,26 +41,16 @@ impl Model {
         }
     }
 
-    /// The conjecture's variables and the uninterpreted constants: name, term and value.
-    fn bindings(&self) -> Vec<(String, Term, &Value)> {
-        let theory = &*self.problem.theory;
-        let variables = std::iter::zip(&self.problem.conjecture.variables, &self.model.variables);
-        let mut bindings: Vec<_> =
-            variables.map(|(it, value)| (it.name().to_string(), it.term(), value)).collect();
-        let mut names: rustc_hash::FxHashSet<String> =
-            bindings.iter().map(|it| it.0.clone()).collect();
-        for (instance, value) in &self.model.constants {
-            let (symbol, term) =
-                (&theory[instance.symbol], theory.term(instance.symbol, instance.types.clone()));
-            if matches!(symbol.meaning, Meaning::Uninterpreted) {
-                let name = match names.insert(symbol.name.to_string()) {
-                    true => symbol.name.to_string(),
-                    false => format!("({} : {})", symbol.name, theory.show_type(term.ty())),
-                };
-                bindings.push((name, term, value));
-            }
-        }
-        bindings
+    /// A stored model of the conjecture or of its negation. The variables tell which it is.
+    pub fn restored(
+        checker: &Checker,
+        conjecture: Conjecture,
+        stored: &Source,
+    ) -> Result<Self, Diagnostic> {
+        let posed = internal::problem(&conjecture).map_err(|it| Diagnostic::error(&it.message))?;
+        let read = |it: Problem| internal::restore(checker, &it, stored).map(|model| (it, model));
+        let (problem, model) = read(posed.clone()).or_else(|_| read(satisfying(posed)))?;
+        Ok(Self { conjecture, problem: problem.into(), model: model.into() })
     }
 }
 
@@ -68,24 +58,12 @@ impl Model {
 impl Model {
     /// JSON: the elements of each type, and the name, type, text and steps of each value.
     fn data(&self, py: Python) -> String {
-        py.detach(|| {
-            let (problem, model, theory) = (&*self.problem, &*self.model, &*self.problem.theory);
-            let printer = Printer::new(problem, model);
-            let domains = model.domains.iter().map(|(ty, &size)| {
-                (theory.show_type(ty), Vec::from_iter((0..size).map(|it| printer.element(ty, it))))
-            });
-            let values = self.bindings().into_iter().map(|(name, term, value)| {
-                // The evaluator lists the members of every set that has few possible ones.
-                let budget = Budget::unlimited();
-                let described = || evaluate(problem, model, &term, Patience::Brief, &budget).ok();
-                let described = wire::has_cofinite_set(value).then(described).flatten();
-                let steps =
-                    wire::steps(theory, &printer, described.as_ref().unwrap_or(value), term.ty());
-                json!([name, theory.show_type(term.ty()), printer.value(value, term.ty()), steps])
-            });
-            let (domains, values) = (serde_json::Value::from_iter(domains), Vec::from_iter(values));
-            json!({"domains": domains, "values": values}).to_string()
-        })
+        py.detach(|| internal::model_data(&self.problem, &self.model))
+    }
+
+    /// JSON: the model as a witness has it.
+    fn stored(&self, py: Python) -> String {
+        py.detach(|| internal::store(&self.problem, &self.model))
     }
 
     /// JSON: the steps of a term's value.
@@ -95,12 +73,17 @@ impl Model {
             let value = internal::evaluate(
                 &checker,
                 &own.conjecture,
-                &own.model,
+                (&own.problem, &own.model),
                 &Source::new("<term>", term),
             )?;
             Ok(value.map(|(problem, ty, value)| {
-                wire::steps(&problem.theory, &Printer::new(&problem, &own.model), &value, &ty)
-                    .to_string()
+                internal::value_steps(
+                    &problem.theory,
+                    &Printer::new(&problem, &own.model),
+                    &value,
+                    &ty,
+                )
+                .to_string()
             }))
         });
         evaluated?.map_err(|reason| errors::undecided(&reason))

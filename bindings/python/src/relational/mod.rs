@@ -52,13 +52,13 @@ impl Bounds {
         Ok(Self(bounds))
     }
 
-    /// The upper bound is the product of its factors.
+    /// The upper bound is the product of its factors. A tuple of `lower` that it lacks is returned.
     fn bound(
         &mut self,
         relation: Term,
         lower: Tuples,
         upper: Vec<(usize, Tuples)>,
-    ) -> PyResult<()> {
+    ) -> PyResult<Option<Vec<usize>>> {
         let Kind::Relation(relation) = relation.0 else {
             return Err(PyTypeError::new_err("a relation is needed"));
         };
@@ -67,7 +67,10 @@ impl Bounds {
             .reduce(|a, b| Ok(a?.product(&b?)))
             .unwrap_or(Ok(TupleSet::empty(relation.arity())));
         let lower = TupleSet::new(relation.arity(), lower).map_err(raised)?;
-        self.0.bound(&relation, lower, upper.map_err(raised)?).map_err(raised)
+        match self.0.bound(&relation, lower, upper.map_err(raised)?) {
+            Err(Error::LowerOutsideUpper { tuple, .. }) => Ok(Some(tuple)),
+            bound => bound.map(|()| None).map_err(raised),
+        }
     }
 
     /// All instances up to isomorphism or not, or with `None` just one.

@@ -1,5 +1,7 @@
 //! The verdict that a solver's output amounts to.
 
+use cavil_logic::text::Oddity;
+
 use super::{Failure, Verdict};
 use crate::Source;
 use crate::validation::next_expression;
@@ -14,7 +16,7 @@ pub(super) fn verdict(script: &Source, output: &str) -> Result<Verdict, Failure>
     for line in output.lines().map(str::trim_end) {
         let is_fault = line.starts_with("(error") && !HARMLESS.iter().any(|it| line.contains(it));
         if is_fault && Some(answers.len()) != questions.filter(|&count| count > 0) {
-            return Err(Failure::error(format!("it printed `{line:.200}`")));
+            return Err(Failure::error(format!("it printed `{line:.200}`{}", pasted(script))));
         }
         answers.extend(["sat", "unsat", "unknown"].into_iter().find(|word| *word == line));
     }
@@ -27,6 +29,13 @@ pub(super) fn verdict(script: &Source, output: &str) -> Result<Verdict, Failure>
         () if answers.is_empty() || answers.contains(&"unknown") => Verdict::Unknown,
         () => Verdict::True,
     })
+}
+
+/// The first character outside the comments that is not what it seems, as the end of a sentence.
+fn pasted(script: &Source) -> String {
+    let lines = script.text().lines().map(|line| line.split(';').next().unwrap_or_default());
+    let first = lines.zip(1..).find_map(|(line, number)| Some((Oddity::among(line, 0)?, number)));
+    first.map(|(oddity, line)| format!("; line {line} has {}", oddity.what)).unwrap_or_default()
 }
 
 /// How often the script asks before its `exit`, if its brackets match.

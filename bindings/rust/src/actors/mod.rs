@@ -5,7 +5,10 @@
 //! [`crate::Registry`], or a composition directly.
 
 mod answers;
+mod c;
 mod condition;
+mod coverage;
+mod learning;
 mod selection;
 mod solver;
 mod validator;
@@ -20,19 +23,23 @@ pub use cavil_actors::{
 use cavil_logic::{Reason, ReasonKind};
 
 use crate::{Checker, Diagnostic, Options, Source, Theory};
+pub(crate) use solver::require_provable;
 
 const NAME: &str = "cavil";
 
 /// The actors that come ready.
 pub(crate) fn built_in() -> Vec<Arc<dyn Actor>> {
-    let own: [Arc<dyn Actor>; 5] = [
+    let own: [Arc<dyn Actor>; 8] = [
         Arc::new(verifier::Verifier { is_conditional: false, settings: Settings::default() }),
         Arc::new(verifier::Verifier { is_conditional: true, settings: Settings::default() }),
         Arc::new(validator::Validator(Settings::default())),
+        Arc::new(coverage::Analyzer::default()),
+        Arc::new(learning::Pupil),
+        Arc::new(learning::Tutor(Settings::default())),
         Arc::new(selection::Encoder),
         Arc::new(selection::Classifier),
     ];
-    own.into_iter().chain(solver::all()).collect()
+    own.into_iter().chain(solver::all()).chain(c::all()).collect()
 }
 
 /// The options of `cavil check` that one actor sets, on top of those of the runner's checker.
@@ -90,7 +97,11 @@ fn source(checker: &Checker, inputs: &Artifacts, port: &str) -> Result<Source, F
 /// Whether `spec` is a formula to check. A `.prp` file is about C programs: a theory that stands
 /// in for one brings its own conjectures.
 fn states_conjecture(spec: &Artifact) -> bool {
-    !spec.is_absent() && spec.path().and_then(|path| path.extension()).is_none_or(|it| it != "prp")
+    !spec.is_absent()
+        && spec
+            .path()
+            .and_then(|path| path.extension())
+            .is_none_or(|it| !it.eq_ignore_ascii_case("prp"))
 }
 
 /// What the ports `program` and `spec` ask.

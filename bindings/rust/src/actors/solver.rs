@@ -87,10 +87,14 @@ impl Actor for Solver {
             let script = source(&checker, inputs, "program")?;
             Ok(outputs.with("verdict", answers::verdict(&script, &printed)?))
         };
-        if !states_conjecture(&inputs["spec"])
-            && checker.is_smtlib(&source(&checker, inputs, "program")?)
-        {
-            return ask(inputs);
+        let script = source(&checker, inputs, "program")?;
+        if !states_conjecture(&inputs["spec"]) && checker.is_smtlib(&script) {
+            if inputs["program"].read()? == script.text().as_bytes() {
+                return ask(inputs);
+            }
+            // A solver knows no byte-order mark, and no other encoding.
+            let decoded = step.keep(ArtifactType::THEORY, "decoded.smt2", script.text())?;
+            return ask(&inputs.clone().with("program", decoded));
         }
         for conjecture in theory(&checker, inputs)?.conjectures() {
             let problem = checker.problem(conjecture)?;
@@ -115,12 +119,16 @@ impl Actor for Solver {
     }
 }
 
-/// A script whose `unsat` is a proof by Cavil's own standard. From a definition that has no
-/// solution a solver could derive anything.
+/// A script whose `unsat` is a proof by Cavil's own standard.
 fn translation(problem: &Problem, budget: &Budget) -> Result<String, Reason> {
+    require_provable(problem, budget).and_then(|()| show_problem(problem, budget))
+}
+
+/// From a definition that has no solution a solver could derive anything.
+pub(crate) fn require_provable(problem: &Problem, budget: &Budget) -> Result<(), Reason> {
     let trust = problem.trust(&Default::default(), budget)?;
     if trust.allows_proof {
-        return show_problem(problem, budget);
+        return Ok(());
     }
     let assumed = trust.assumes.first().map(|reason| format!(", such as that {reason}"));
     let message = format!("a proof would rest on assumptions{}", assumed.unwrap_or_default());

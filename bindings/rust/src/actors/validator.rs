@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{
     Actor, ActorType, Artifact, ArtifactType, Artifacts, Failure, NAME, Runner, Settings, Step,
-    Verdict, built_in_type, source, tell, theory,
+    Verdict, built_in_type, c, source, tell, theory,
 };
-use crate::{Diagnostic, Outcome, Source, Validation, Validity, Witness};
+use crate::{Checker, Diagnostic, Outcome, Source, Theory, Validation, Validity, Witness};
 
 pub(super) struct Validator(pub Settings);
 
@@ -35,10 +35,17 @@ impl Actor for Validator {
         if !matches!(claimed, Verdict::True | Verdict::False) {
             return Ok(unchanged);
         }
+        if c::is_program(inputs) {
+            return c::validate(&c::Job::new(&self.0, inputs, step)?, claimed);
+        }
         let checker = self.0.checker_for(step)?;
         let theory = theory(&checker, inputs)?;
         let witness =
             (!given.is_absent()).then(|| source(&checker, inputs, "witness")).transpose()?;
+        if theory.origin.task.is_some() {
+            return by_its_evidence(&checker, &theory, witness, claimed, step)
+                .map(|it| it.unwrap_or(unchanged));
+        }
         let bare = |answer: &str| Source::new("verdict", answer.repeat(theory.conjectures().len()));
         let witness = match (claimed, witness) {
             (Verdict::False, witness) => witness.unwrap_or_else(|| bare("sat\n")),
@@ -82,4 +89,33 @@ impl Actor for Validator {
         step.budget().check()?;
         Ok(Artifacts::default().with("verdict", Verdict::Unknown))
     }
+}
+
+/// For a problem that is no formula: the outputs, unless the witness confirms the verdict.
+fn by_its_evidence(
+    checker: &Checker,
+    theory: &Theory,
+    witness: Option<Source>,
+    claimed: Verdict,
+    step: &Step,
+) -> Result<Option<Artifacts>, Failure> {
+    let validations =
+        witness.map(|it| checker.validate(theory, &it)).transpose()?.unwrap_or_default();
+    tell(step, validations.iter().map(Validation::to_string))?;
+    let is_confirmed = |name: &str, claim: Outcome| {
+        validations.iter().any(|it| {
+            it.conjecture == name && it.claim == claim && it.validity == Validity::Confirmed
+        })
+    };
+    let mut names = theory.conjectures().iter().map(|it| it.name());
+    let holds = match claimed {
+        Verdict::True => names.all(|name| is_confirmed(name, Outcome::Proved)),
+        _ => names.any(|name| is_confirmed(name, Outcome::Counterexample)),
+    };
+    let is_refuted = validations.iter().any(|it| it.validity == Validity::Refuted);
+    let verdict = Artifact::from_text(
+        ArtifactType::VERDICT,
+        if is_refuted { "unknown(refuted)" } else { "unknown" },
+    );
+    Ok((!holds).then(|| Artifacts::default().with("verdict", verdict)))
 }

@@ -7,7 +7,7 @@ use cavil_logic::{Outcome, ReasonKind};
 use super::condition::Searched;
 use super::{
     Actor, ActorType, ArtifactType, Artifacts, Failure, NAME, Runner, Settings, Step, Verdict,
-    built_in_type, failure, tell, theory,
+    built_in_type, c, failure, tell, theory,
 };
 use crate::{Diagnostic, Report, Witness};
 
@@ -36,6 +36,9 @@ impl Actor for Verifier {
     }
 
     fn act(&self, inputs: &Artifacts, step: &Step) -> Result<Artifacts, Failure> {
+        if c::is_program(inputs) {
+            return c::verify(&c::Job::new(&self.settings, inputs, step)?, self.is_conditional);
+        }
         let checker = self.settings.checker_for(step)?;
         let theory = theory(&checker, inputs)?;
         let mut searched = Searched::read(&theory, inputs.get("condition"))?;
@@ -77,7 +80,7 @@ impl Actor for Verifier {
 }
 
 /// True only if every one of the `conjectures` is proved.
-fn verdict(reports: &[Report], conjectures: usize) -> Result<Verdict, Failure> {
+pub(super) fn verdict(reports: &[Report], conjectures: usize) -> Result<Verdict, Failure> {
     let reasons =
         || reports.iter().filter_map(|report| Some((report.outcome, report.reason.as_ref()?)));
     if let Some((_, fault)) = reasons().find(|(_, reason)| reason.kind == ReasonKind::Internal) {

@@ -26,8 +26,9 @@ impl Checker {
         Ok(Self { options, ..self })
     }
 
+    /// For a step of a run, whose limits neither a cache nor a server would know of.
     pub(crate) fn within(self, budget: &Budget) -> Self {
-        Self { budget: budget.clone(), ..self }
+        Self { budget: budget.clone(), cache: None, remote: None, ..self }
     }
 
     /// Whether a text is meant to be SMT-LIB, which it need not be that Cavil can read.

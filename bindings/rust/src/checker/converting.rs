@@ -7,7 +7,7 @@ use cavil_logic::{Footprint, Problem, Reason, ReasonKind, Recursion};
 use cavil_sat::Budget;
 
 use super::Checker;
-use crate::supervise::supervise;
+use crate::supervise::supervise_strictly;
 use crate::{Conjecture, Theory};
 
 /// The problems of an input, in another format.
@@ -29,7 +29,8 @@ const LOOSE: &str = "a `pred`, `copred`, `asserting` or `rec` became equations t
 impl Checker {
     /// Writes all the conjectures of `theory` in the format `cav` or `smtlib`.
     pub fn convert(&self, theory: &Theory, format: &str) -> Result<Conversion, Diagnostic> {
-        let (origin, context) = (&theory.origin, self.context(self.options.timeout()));
+        let (origin, context) =
+            (&theory.origin, self.context(self.options.timeout().saturating_sub(theory.reading())));
         let (to_cav, comment) = match format {
             "cav" => (true, "--"),
             "smtlib" if origin.format == format && origin.dialect == Dialect::Smtlib => {
@@ -47,12 +48,12 @@ impl Checker {
         let is_loose = |(problem, _): &Stated| has_loose_equations(problem, &context.budget);
         caveats.extend((origin.format == "nun" && problems.iter().any(is_loose)).then_some(LOOSE));
         let (budget, trusts) = (context.budget.clone(), self.options.settings.assume_termination);
-        let write = move |_: &dyn Fn(())| match to_cav {
+        let write = move || match to_cav {
             true => as_cav(&problems, trusts, &context),
             false => as_smtlib(&problems, &context),
         };
         let text =
-            supervise("the conversion", &budget, write, |()| ()).flatten().map_err(|reason| {
+            supervise_strictly("the conversion", &budget, write).flatten().map_err(|reason| {
                 Diagnostic::error(format!("cannot convert `{}`: {reason}", origin.source.name()))
             })?;
         let comments: String =

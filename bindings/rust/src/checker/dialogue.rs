@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cavil_formats::Goal;
-use cavil_formats::smtlib::{Answer, Commands, Dialect, Engine, Session, error_response};
+use cavil_formats::smtlib::{Answer, Commands, Engine, Session, error_response};
 use cavil_logic::{Outcome, Reason, ReasonKind};
 
 use super::Checker;
 use crate::Conjecture;
-use crate::theory::Origin;
+use crate::theory::{Origin, Statement};
 use crate::witness::Imports;
 
 struct Searcher<'a> {
@@ -26,6 +26,7 @@ impl Checker {
     ///
     /// Returns the exit status of `cavil smt`: 0, or 2 if a command was refused, or 70 after an
     /// internal error.
+    #[doc(hidden)]
     pub fn answer_smtlib(
         &self,
         name: &str,
@@ -70,15 +71,10 @@ impl Engine for Searcher<'_> {
         checker.options.show_witnesses = false;
         let (source, settled) = (goal.location.source.clone(), Default::default());
         let imports = Imports::through(checker.loader.clone());
-        let origin = Arc::new(Origin {
-            source,
-            format: "smtlib",
-            dialect: Dialect::Smtlib,
-            settled,
-            imports,
-        });
-        let conjecture = Conjecture { origin, goal: goal.clone(), reading: Duration::ZERO };
-        let report = match checker.check(&conjecture) {
+        let origin = Arc::new(Origin { settled, ..Origin::new(source, "smtlib", imports) });
+        let (goal, statement) = (goal.clone(), Statement::Own(0));
+        let conjecture = Conjecture { origin, goal, reading: Duration::ZERO, statement };
+        let report = match checker.check_afresh(&conjecture) {
             Ok(report) => report,
             Err(error) => {
                 return Answer::Unknown(

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cavil_formats::{Context, Diagnostic};
+use cavil_formats::{Context, Diagnostic, Expression};
 use cavil_logic::{Outcome, Problem};
 use cavil_sat::{Budget, Stop};
 
@@ -10,6 +10,7 @@ use crate::explain::suggest;
 use crate::portfolio::{Finding, Portfolio, Settled};
 use crate::prover::Prover;
 use crate::report::Presenter;
+use crate::witness::StoredModel;
 use crate::{Conjecture, Options, Report, Vacuity};
 
 /// A fruitless search leaves one part in this many of its time to the look for vacuity.
@@ -31,19 +32,17 @@ pub(crate) struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
-    pub fn report(&self) -> Result<Report, Diagnostic> {
-        let Self { conjecture, options, portfolio, context, untimed } = *self;
-        let (origin, budget) = (&*conjecture.origin, &context.budget);
-        let (mut problem, expressions) = conjecture.goal.expressions(&options.eval, context)?;
-        if options.satisfy {
-            problem.conjecture = problem.conjecture.negated();
-        }
+    /// Tries the `earlier` counterexamples, and then searches.
+    pub fn report(&self, earlier: &[StoredModel]) -> Result<Report, Diagnostic> {
+        let Self { conjecture, options, portfolio, context, .. } = *self;
+        let (budget, (problem, expressions)) = (&context.budget, self.posed()?);
         let may_be_vacuous = Vacuity::is_possible(&problem);
         let searching =
             if may_be_vacuous { sparing(budget, VACUITY_SHARE) } else { budget.clone() };
-        let finding = match &options.prover {
-            Some(prover) => self.solve_with(prover, &problem, &searching)?,
-            None => self.solve(portfolio, &problem, &searching)?,
+        let finding = match (self.recalled(&problem, earlier), &options.prover) {
+            (Some(finding), _) => finding,
+            (None, Some(prover)) => self.solve_with(prover, &problem, &searching)?,
+            (None, None) => self.solve(portfolio, &problem, &searching)?,
         };
 
         let finding = match problem.theory.doubt_about_axioms() {
@@ -53,12 +52,7 @@ impl Inquiry<'_> {
             _ => finding,
         };
 
-        let mut report = Report::new(conjecture, options, &finding);
-        let time = budget.remaining().unwrap_or(Duration::MAX).max(OVERTIME);
-        let (expressions, showing) = (&expressions, &untimed.with_timeout(time));
-        let presenter =
-            Presenter { problem: &problem, origin, options, expressions, budget: showing };
-        report.examples = finding.candidates.iter().map(|it| presenter.example(it)).collect();
+        let mut report = self.presented(&problem, &expressions, &finding);
         if may_be_vacuous {
             report.vacuity = Vacuity::find(&problem, &finding, portfolio, self.settled(), budget);
         }
@@ -67,6 +61,31 @@ impl Inquiry<'_> {
             report.suggesting = Some(budget.check());
         }
         Ok(report)
+    }
+
+    /// The problem to search, and the terms to evaluate in a counterexample.
+    pub fn posed(&self) -> Result<(Problem, Vec<Expression>), Diagnostic> {
+        let Self { conjecture, options, context, .. } = *self;
+        let (mut problem, expressions) = conjecture.goal.expressions(&options.eval, context)?;
+        if options.satisfy {
+            problem.conjecture = problem.conjecture.negated();
+        }
+        Ok((problem, expressions))
+    }
+
+    pub fn presented(
+        &self,
+        problem: &Problem,
+        expressions: &[Expression],
+        finding: &Finding,
+    ) -> Report {
+        let Self { conjecture, options, context, untimed, .. } = *self;
+        let time = context.budget.remaining().unwrap_or(Duration::MAX).max(OVERTIME);
+        let (origin, budget) = (&*conjecture.origin, &untimed.with_timeout(time));
+        let presenter = Presenter { problem, origin, options, expressions, budget };
+        let mut report = Report::new(conjecture, options, finding);
+        report.examples = finding.candidates.iter().map(|it| presenter.example(it)).collect();
+        report
     }
 
     fn solve(

@@ -1,11 +1,13 @@
 //! From witnesses to validations.
 
+use std::time::Instant;
+
 use cavil_formats::{Diagnostic, Source};
 use cavil_logic::{Outcome, Reason};
 
 use super::Checker;
 use crate::portfolio::Portfolio;
-use crate::supervise::supervise;
+use crate::supervise::{supervise, supervise_strictly};
 use crate::validation::{Claim, Examination, Subject, Support, claims};
 use crate::{Theory, Validation, Validity};
 
@@ -18,14 +20,36 @@ impl Checker {
         theory: &Theory,
         witness: &Source,
     ) -> Result<Vec<Validation>, Diagnostic> {
+        let unjudged = |reason: &Reason| -> Vec<Validation> {
+            let claims = theory
+                .conjectures()
+                .iter()
+                .map(|it| Claim::new(it, Outcome::Unknown, Support::Nothing));
+            claims.map(|claim| claim.judged(Validity::Unknown, &reason.message)).collect()
+        };
+        if let Some(task) = &theory.origin.task {
+            let judged = self.validate_task(
+                task,
+                witness,
+                self.options.timeout().saturating_sub(theory.reading()),
+            )?;
+            return Ok(judged.unwrap_or_else(|reason| unjudged(&reason)));
+        }
         if let [unread] = theory.conjectures()
             && let Err(reason) = &unread.goal.problem
             && reason.kind != cavil_logic::ReasonKind::Unsupported
         {
-            let claim = Claim::new(unread, Outcome::Unknown, Support::Nothing);
-            return Ok(vec![claim.judged(Validity::Unknown, &reason.message)]);
+            return Ok(unjudged(reason));
         }
-        claims(theory, witness)?.iter().map(|claim| self.judge(claim, witness)).collect()
+        let (start, own, text) = (Instant::now(), theory.clone(), witness.clone());
+        let budget = self.context(self.options.timeout().saturating_sub(theory.reading())).budget;
+        let mut claims =
+            match supervise_strictly("the reader", &budget, move || claims(&own, &text)) {
+                Ok(claims) => claims?,
+                Err(reason) => return Ok(unjudged(&reason)),
+            };
+        claims.iter_mut().take(1).for_each(|first| first.conjecture.reading += start.elapsed());
+        claims.iter().map(|claim| self.judge(claim, witness)).collect()
     }
 
     fn judge(&self, claim: &Claim, witness: &Source) -> Result<Validation, Diagnostic> {
@@ -60,7 +84,7 @@ impl Checker {
                 return Ok(claim.judged(Validity::Unknown, reason));
             }
             (_, Err(reason)) => return Ok(unknown(reason.clone())),
-            (Outcome::Proved, _) => return Ok(claim.against(self.check(conjecture)?)),
+            (Outcome::Proved, _) => return Ok(claim.against(self.check_afresh(conjecture)?)),
             (_, Ok(problem)) => problem.clone(),
         };
         if options.satisfy {

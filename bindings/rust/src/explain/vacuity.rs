@@ -38,6 +38,22 @@ impl VacuityKind {
             Self::Premises => "premises",
         }
     }
+
+    /// What there is to say after a proof, after a whole search, and after a short one.
+    fn messages(self) -> [&'static str; 3] {
+        match self {
+            Self::Axioms => [
+                "the axioms have no model: they are inconsistent",
+                "the axioms have no model in scope",
+                "a short search found no model of the axioms",
+            ],
+            Self::Premises => [
+                "no value meets the premises",
+                "no value in scope met the premises",
+                "a short search found no value that meets the premises",
+            ],
+        }
+    }
 }
 
 impl Vacuity {
@@ -81,16 +97,19 @@ impl Vacuity {
         Self::of(VacuityKind::Premises, &portfolio.race(&probe, 1, budget))
     }
 
+    /// The one that was stored, perhaps by a release with other words.
+    pub(crate) fn restored(kind: VacuityKind, is_proved: bool, stored: &str) -> Self {
+        let [proved, in_scope, briefly] = kind.messages();
+        let unproved = if stored == in_scope { in_scope } else { briefly };
+        Self { kind, is_proved, message: if is_proved { proved } else { unproved } }
+    }
+
     fn of(kind: VacuityKind, probe: &Finding) -> Option<Self> {
-        use VacuityKind::{Axioms, Premises};
-        let message = match (probe.outcome, probe.stop(), kind) {
-            (Outcome::Proved, _, Axioms) => "the axioms have no model: they are inconsistent",
-            (Outcome::Proved, _, Premises) => "no value meets the premises",
-            (Outcome::None, None, Axioms) => "the axioms have no model in scope",
-            (Outcome::None, None, Premises) => "no value in scope met the premises",
-            _ if probe.work() < LEAST_WORK / 10 => return None,
-            (Outcome::None, _, Axioms) => "a short search found no model of the axioms",
-            (Outcome::None, _, Premises) => "a short search found no value that meets the premises",
+        let [proved, in_scope, briefly] = kind.messages();
+        let message = match (probe.outcome, probe.stop()) {
+            (Outcome::Proved, _) => proved,
+            (Outcome::None, None) => in_scope,
+            (Outcome::None, _) if probe.work() >= LEAST_WORK / 10 => briefly,
             _ => return None,
         };
         Some(Self { kind, is_proved: probe.outcome == Outcome::Proved, message })

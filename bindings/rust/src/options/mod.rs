@@ -1,7 +1,7 @@
 //! Options, which flags, attributes and programs all set through one table.
 
 mod machine;
-mod parse;
+pub(crate) mod parse;
 mod subjects;
 mod table;
 
@@ -46,7 +46,11 @@ pub struct Options {
     pub(crate) show_constants: bool,
     pub(crate) show_witnesses: bool,
     pub(crate) prover: Option<Prover>,
+    pub(crate) systems: crate::lts::Settings,
+    pub(crate) programs: crate::c::Settings,
     pub(crate) subjects: Vec<Subject>,
+    /// The name and the text of each that was set, as a flag would have it.
+    pub(crate) given: Vec<(&'static str, String)>,
 }
 
 /// An option that does not exist, or a value that it does not take.
@@ -82,7 +86,10 @@ impl Default for Options {
             show_constants: false,
             show_witnesses: true,
             prover: None,
+            systems: Default::default(),
+            programs: Default::default(),
             subjects: Vec::new(),
+            given: Vec::new(),
         }
     }
 }
@@ -98,7 +105,7 @@ impl Options {
         let option = OptionInfo::named(name).ok_or_else(|| OptionError::Unknown(name.into()))?;
         let (subject, value) = option.split(value);
         let place = Source::new(format!("--{}", option.name), value).whole();
-        (option.set)(self, Given { subject, value, place })?;
+        self.give(option, Given { subject, value, place })?;
         self.subjects.extend(subject.map(|name| Subject {
             option,
             name: name.into(),
@@ -130,6 +137,30 @@ impl Options {
 
     pub(crate) fn memory(&self) -> u64 {
         self.memory.unwrap_or_else(|| machine::memory() / 2)
+    }
+
+    /// The warning about an option that does nothing for an input in this format, if one is set.
+    pub(crate) fn for_other_inputs(&self, format: &str) -> Option<Diagnostic> {
+        const FORMULAS: &str = "formulas";
+        const SYSTEMS: &str = "`.lts` and `.aut` files";
+        const PROGRAMS: &str = "C programs";
+        let own = match format {
+            "lts" | "aut" => SYSTEMS,
+            "c" | "yml" => PROGRAMS,
+            _ => FORMULAS,
+        };
+        self.given.iter().find_map(|(name, _)| {
+            let option = OptionInfo::named(name)?;
+            let inputs = match (option.group, option.name) {
+                (table::SYSTEMS, _) => SYSTEMS,
+                (table::PROGRAMS, _) => PROGRAMS,
+                (_, "expect" | "satisfy") => own,
+                (table::ANSWER | table::ENCODING, _) => FORMULAS,
+                (_, "card" | "assume-termination" | "prover") => FORMULAS,
+                _ => own,
+            };
+            (inputs != own).then(|| Diagnostic::warning(format!("`--{name}` is only for {inputs}")))
+        })
     }
 
     /// Sets the option that is written on a conjecture.
@@ -167,6 +198,12 @@ impl Options {
             value: value.as_ref().map_or("true", |value| value.text().trim()),
             place: place.clone(),
         };
-        (option.set)(self, given).map_err(|error| place.error(format!("{error} for `{name}`")))
+        self.give(option, given).map_err(|error| place.error(format!("{error} for `{name}`")))
+    }
+
+    fn give(&mut self, option: &OptionInfo, given: Given) -> Result<(), OptionError> {
+        let subject = given.subject.map(|it| format!("{it}=")).unwrap_or_default();
+        let text = subject + given.value;
+        (option.set)(self, given).map(|()| self.given.push((option.name, text)))
     }
 }

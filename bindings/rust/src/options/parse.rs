@@ -15,7 +15,7 @@ pub(super) fn boolean(text: &str) -> Parsed<bool> {
     text.parse().map_err(|_| Expected("`true` or `false`"))
 }
 
-pub(super) fn name(text: &str) -> Parsed<String> {
+pub(crate) fn name(text: &str) -> Parsed<String> {
     if text.is_empty() { Err(Expected("some text")) } else { Ok(text.into()) }
 }
 
@@ -23,22 +23,23 @@ pub(super) fn prover(text: &str) -> Parsed<Prover> {
     Prover::named(text).ok_or(Expected("`z3` or `cvc5`"))
 }
 
-pub(super) fn whole<T: FromStr>(text: &str) -> Parsed<T> {
+pub(crate) fn whole<T: FromStr>(text: &str) -> Parsed<T> {
     text.parse().map_err(|_| Expected("a whole number"))
 }
 
-pub(super) fn positive(text: &str) -> Parsed<usize> {
+pub(crate) fn positive(text: &str) -> Parsed<usize> {
     text.parse().ok().filter(|&number| number > 0).ok_or(Expected("a whole number above 0"))
 }
 
-pub(super) fn seconds(text: &str) -> Parsed<Duration> {
+/// A time above 0.
+pub fn seconds(text: &str) -> Parsed<Duration> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     let seconds = seconds.ok_or(Expected("a number of seconds above 0, such as `5` or `0.5`"))?;
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
 /// A number of bytes, with a unit in powers of 1024.
-pub(super) fn size(text: &str) -> Parsed<u64> {
+pub fn size(text: &str) -> Parsed<u64> {
     let text = text.to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);

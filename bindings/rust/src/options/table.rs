@@ -20,6 +20,7 @@ pub struct OptionInfo {
     /// Whether it can also be written on a conjecture.
     pub is_attribute: bool,
     /// The heading under which the help lists it.
+    #[doc(hidden)]
     pub group: &'static str,
     /// What it does.
     pub help: &'static str,
@@ -38,9 +39,11 @@ pub(super) struct Given<'a> {
 
 const LIMITS: &str = "Limits";
 const SEARCH: &str = "Search";
-const ANSWER: &str = "Answer";
+pub(super) const ANSWER: &str = "Answer";
 const INPUT: &str = "Input";
-const ENCODING: &str = "Relational encoding";
+pub(super) const ENCODING: &str = "Relational encoding";
+pub(super) const SYSTEMS: &str = "Transition systems";
+pub(super) const PROGRAMS: &str = "C programs";
 
 #[rustfmt::skip]
 pub(super) const TABLE: &[OptionInfo] = &[
@@ -81,7 +84,7 @@ pub(super) const TABLE: &[OptionInfo] = &[
     attribute(ANSWER, "shrink", BOOLEAN, "Make a counterexample smaller before showing it [default: true]",
         |options, it| boolean(it.value).map(|it| options.shrink = it)),
 
-    flag(INPUT, "input-format", "NAME", "cav, smtlib, tip, tptp or nun [default: by the extension, else the content]",
+    flag(INPUT, "input-format", "NAME", "cav, smtlib, tip, tptp, nun, lts, aut, c or yml [default: by the extension, else the content]",
         |options, it| name(it.value).map(|it| options.input_format = Some(it))),
     flag(INPUT, "max-input", "SIZE", "The largest input that is read [default: 256M]",
         |options, it| size(it.value).map(|it| options.size_limit = it)),
@@ -106,6 +109,34 @@ pub(super) const TABLE: &[OptionInfo] = &[
         |options, it| boolean(it.value).map(|it| options.settings.specialise = it)),
     attribute(ENCODING, "closure", BOOLEAN, "Encode linear inductive predicates by closure [default: true]",
         |options, it| boolean(it.value).map(|it| options.settings.closure = it)),
+
+    flag(SYSTEMS, "target", "NAME", "The process to check, or a composition such as `A || B` [default: each composition]",
+        |options, it| name(it.value).map(|it| options.systems.target = Some(it))),
+    flag(SYSTEMS, "rule", "NAME", "mono, or the assume-guarantee rule asym, sym or circ [default: mono]",
+        |options, it| options.systems.set_rule(it.value)),
+    flag(SYSTEMS, "refine", "NAME", "How alphabets grow: backward, forward, alldiff or none [default: backward]",
+        |options, it| options.systems.set_heuristic(it.value)),
+    flag(SYSTEMS, "deadlock", BOOLEAN, "Count a deadlock as a fault too",
+        |options, it| boolean(it.value).map(|it| options.systems.deadlock = it)),
+    flag(SYSTEMS, "depth", "N", "The longest trace that the strategy relational looks for [default: 32]",
+        |options, it| whole(it.value).map(|it| options.systems.depth = it)),
+
+    flag(PROGRAMS, "data-model", "NAME", "ILP32 or LP64 [default: the task's, else LP64]",
+        |options, it| options.programs.set_model(it.value)),
+    flag(PROGRAMS, "property", "NAME", "unreach-call, assert, no-overflow or a .prp file [default: the first two]",
+        |options, it| name(it.value).map(|it| options.programs.property = Some(it))),
+    flag(PROGRAMS, "reach", "LINE", "Look for inputs that reach this line, in place of a property",
+        |options, it| positive(it.value).map(|it| options.programs.reach = Some(it))),
+    flag(PROGRAMS, "function", "NAME", "Call this function in place of main, with any arguments and globals",
+        |options, it| name(it.value).map(|it| options.programs.function = Some(it))),
+    flag(PROGRAMS, "setup", "NAME", "A function to call before it",
+        |options, it| name(it.value).map(|it| options.programs.setup = Some(it))),
+    flag(PROGRAMS, "pre", "EXPR", "What may be assumed as it is called",
+        |options, it| name(it.value).map(|_| options.programs.pre = Some(it.place.source))),
+    flag(PROGRAMS, "post", "EXPR", "What must hold as it returns, with \\result and \\old(..)",
+        |options, it| name(it.value).map(|_| options.programs.post = Some(it.place.source))),
+    flag(PROGRAMS, "against", "FILE", "Another version of the program, where it must give the same result",
+        |options, it| name(it.value).map(|it| options.programs.against = Some(it))),
 ];
 
 type Text = &'static str;

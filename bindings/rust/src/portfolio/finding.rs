@@ -3,6 +3,8 @@
 use cavil_logic::{Candidate, Conclusion, Outcome, Reason, ReasonKind, Record, Scope};
 use cavil_sat::Stop;
 
+use crate::supervise::NO_THREAD;
+
 /// The answer to a problem, before it is put into words.
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
@@ -39,10 +41,15 @@ pub(crate) enum Ending {
 
 impl Finding {
     pub fn unknown(reason: Reason) -> Self {
+        Self { reason: Some(reason), ..Self::plain(Outcome::Unknown) }
+    }
+
+    /// An outcome with nothing beside it.
+    pub fn plain(outcome: Outcome) -> Self {
         Self {
-            outcome: Outcome::Unknown,
+            outcome,
             candidates: Vec::new(),
-            reason: Some(reason),
+            reason: None,
             assumes: Vec::new(),
             scopes: Vec::new(),
             strategy: None,
@@ -99,6 +106,14 @@ impl Finding {
     /// The limit that ended the race, if one did.
     pub fn stop(&self) -> Option<Stop> {
         self.entrants.iter().find_map(Entrant::stop)
+    }
+
+    /// Whether a strategy ran out of memory or got no thread, as it need not another time.
+    pub fn was_starved(&self) -> bool {
+        self.entrants.iter().any(|entrant| match &entrant.ending {
+            Ending::Concluded(Conclusion::Unsupported(why)) => why.message.starts_with(NO_THREAD),
+            ending => *ending == Ending::Stopped(Stop::Memory),
+        })
     }
 
     pub fn work(&self) -> u64 {

@@ -35,6 +35,9 @@ impl Portfolio<'_> {
         settled: &Settled,
         budget: &Budget,
     ) -> Result<Finding, Stop> {
+        if problem.axioms.is_empty() {
+            return Ok(self.search(problem, wanted, budget));
+        }
         let (own, groups) = problem.split(budget)?;
         let groups = bundled(groups);
         let any_model = matches!(problem.conjecture.formula.kind(), TermKind::Bool(false));

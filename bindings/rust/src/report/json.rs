@@ -13,7 +13,7 @@ impl Report {
         let example = self.example();
         let others = self.examples.iter().skip(1);
         let others = others.map(|it| json!({"model": model(it), "domains": domains(it)}));
-        json!({
+        let mut json = json!({
             "format": FORMAT,
             "file": self.file,
             "conjecture": self.conjecture,
@@ -30,12 +30,17 @@ impl Report {
             "vacuity": self.vacuity.as_ref().map(|it| {
                 json!({"kind": it.kind.as_str(), "proved": it.is_proved, "message": it.message})
             }),
+            "satisfy": self.satisfies,
             "suggestion": self.suggestion,
             "expected": self.expected.map(|outcome| outcome.as_str()),
             "strategy": self.strategy,
+            "cached": self.is_cached,
             "seconds": self.time.as_micros() as f64 / 1e6,
-        })
-        .to_string()
+        });
+        for (key, value) in self.account.iter().flat_map(|it| &it.fields) {
+            json[key] = value.clone();
+        }
+        json.to_string()
     }
 }
 

@@ -1,10 +1,13 @@
 //! What a check found, and the ways to write it down.
 
+pub(crate) mod data;
 mod example;
 mod json;
 mod nunchaku;
 mod operation;
 mod presenter;
+mod record;
+pub(crate) mod steps;
 mod szs;
 mod text;
 
@@ -13,10 +16,13 @@ use std::time::Duration;
 use cavil_logic::{Outcome, Reason, ReasonKind, Scope, Term};
 
 use crate::portfolio::Finding;
+use crate::task::Account;
 use crate::witness::Inputs;
-use crate::{Conjecture, Options, Vacuity};
+use crate::{Conjecture, Diagnostic, Options, Vacuity};
 pub use example::{Binding, Domain, Example};
 pub(crate) use presenter::Presenter;
+pub(crate) use record::Record;
+pub(crate) use text::counted;
 
 /// What a check found. It displays as the text that `cavil check` prints.
 #[derive(Clone, Debug)]
@@ -48,6 +54,12 @@ pub struct Report {
     pub runs: Vec<Run>,
     /// The time taken.
     pub time: Duration,
+    /// Whether the answer came from a cache. [`Report::runs`] are then of the search that found it.
+    pub is_cached: bool,
+    /// What went wrong without changing the answer, such as a cache that cannot be written.
+    pub warnings: Vec<Diagnostic>,
+    /// Whether the machine denied the search what it needed.
+    pub(crate) was_starved: bool,
     /// Whether there is a claim, rather than only axioms to satisfy.
     has_conjecture: bool,
     pub(crate) inputs: Inputs,
@@ -55,6 +67,7 @@ pub struct Report {
     /// How the search for a suggestion ended, if there was one.
     pub(crate) suggesting: Option<Result<(), cavil_sat::Stop>>,
     shows_witnesses: bool,
+    pub(crate) account: Option<Account>,
 }
 
 /// What one strategy did. It displays as a sentence.
@@ -90,20 +103,43 @@ impl Report {
             examples: Vec::new(),
             scopes: finding.scopes.iter().map(|(_, scope)| scope.clone()).collect(),
             assumes: finding.assumes.clone(),
-            reason: finding.reason.clone(),
+            reason: finding.reason.clone().map(|reason| with_advice(reason, options)),
             vacuity: None,
             suggestion: None,
             strategy: finding.strategy.clone(),
             expected: options.expect,
             runs: runs.collect(),
             time: Duration::ZERO,
+            is_cached: false,
+            warnings: Vec::new(),
+            was_starved: finding.was_starved(),
             has_conjecture: (conjecture.goal.problem.iter())
                 .any(|it| it.conjecture.formula != Term::bool(false)),
             inputs: Inputs::of(conjecture),
             satisfies: options.satisfy,
             suggesting: None,
             shows_witnesses: options.show_witnesses,
+            account: None,
         }
+    }
+
+    /// The same report on a problem that is no formula.
+    pub(crate) fn with(self, account: Account) -> Self {
+        let conjecture =
+            if account.subject.is_empty() { self.conjecture } else { account.subject.clone() };
+        Self { conjecture, has_conjecture: true, account: Some(account), ..self }
+    }
+
+    /// For a transition system, the actions that lead to the fault.
+    pub fn trace(&self) -> Option<Vec<&str>> {
+        self.account
+            .as_ref()?
+            .fields
+            .get("trace")?
+            .as_array()?
+            .iter()
+            .map(|it| it.as_str())
+            .collect()
     }
 
     /// The first counterexample, or the potential one.
@@ -125,6 +161,7 @@ impl Report {
     pub fn to_smtlib(&self) -> String {
         match (self.outcome, self.example()) {
             (Outcome::Counterexample, Some(example)) => format!("sat\n{}", example.to_smtlib()),
+            (Outcome::Counterexample, None) => "sat".into(),
             (Outcome::Proved, _) => "unsat".into(),
             _ => "unknown".into(),
         }
@@ -138,4 +175,12 @@ impl Report {
     fn is_internal_error(&self) -> bool {
         self.reason.as_ref().is_some_and(|reason| reason.kind == ReasonKind::Internal)
     }
+}
+
+/// Unlike a time limit, that on memory is seldom one that the user knows of.
+fn with_advice(mut reason: Reason, options: &Options) -> Reason {
+    if reason.kind == ReasonKind::Memory {
+        reason.message += &format!("; `--memory` raises it from {} MiB", options.memory() >> 20);
+    }
+    reason
 }

@@ -8,6 +8,7 @@ use super::example::Details;
 
 impl Report {
     /// The answer as Nunchaku prints it for Isabelle: `SAT` and a model, `UNSAT` or `UNKNOWN`.
+    #[doc(hidden)]
     pub fn to_nunchaku(&self) -> String {
         let backend = format!("backend:cavil, time:{:.1}s", self.time.as_secs_f64());
         if let Some(answer) = self.decided_for_nunchaku(Style::Plain) {
@@ -26,6 +27,7 @@ impl Report {
     }
 
     /// The answer as `nunchaku -o sexp` prints it for Lean.
+    #[doc(hidden)]
     pub fn to_nunchaku_sexp(&self) -> String {
         self.decided_for_nunchaku(Style::Sexp).unwrap_or_else(|| "UNKNOWN".into())
     }

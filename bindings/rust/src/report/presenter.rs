@@ -5,8 +5,8 @@ use std::sync::Arc;
 use cavil_formats::Expression;
 use cavil_formats::cav::{Printer, show_name};
 use cavil_logic::{
-    Candidate, Choice, Footprint, Instance, Meaning, Model, Patience, Problem, Term, TermKind,
-    Type, Value, evaluate,
+    Candidate, Choice, Footprint, Instance, Meaning, Model, Patience, Problem, SymbolId, Term,
+    TermKind, Theory, Type, Value, evaluate,
 };
 use cavil_sat::Budget;
 use indexmap::IndexSet;
@@ -84,14 +84,14 @@ impl Presenter<'_> {
         }
         let choices =
             candidate.choices.iter().filter(|it| !theory.selects_a_solution(it.function.symbol));
-        let choices = choices.map(|Choice { function, arguments, result }| {
-            let (types, result_type) = theory.type_of(function).uncurried();
-            let arguments = arguments.iter().zip(&types).map(|(it, ty)| printer.argument(it, ty));
-            let name = show_name(&theory[function.symbol].name);
+        let choices = Vec::from_iter(choices.map(|choice| {
+            let (types, result_type) = choice.types(theory);
+            let arguments = choice.arguments.iter().zip(&types);
+            let arguments = arguments.map(|(it, ty)| printer.argument(it, ty));
+            let name = chosen_name(choice, &candidate.choices, theory);
             let call: Vec<String> = [name].into_iter().chain(arguments).collect();
-            bind(call.join(" "), &result_type, result)
-        });
-        let choices: Vec<Binding> = choices.collect();
+            bind(call.join(" "), &result_type, &choice.result)
+        }));
 
         let why =
             explanation.terms.iter().map(|(it, value)| bind(printer.operand(it), it.ty(), value));
@@ -122,7 +122,7 @@ impl Presenter<'_> {
     }
 
     /// What the conjecture and the axioms that bear on it reach, unless the whole model matters.
-    fn own_footprint(&self) -> Option<Footprint> {
+    fn own_footprint(&self) -> Option<Arc<Footprint>> {
         if self.problem.axioms.is_empty() || self.problem.conjecture.formula == Term::bool(false) {
             return None;
         }
@@ -133,12 +133,21 @@ impl Presenter<'_> {
     fn completed(&self, model: &Model) -> Model {
         let (theory, mut model) = (&*self.problem.theory, model.clone());
         let footprint = self.problem.footprint(self.budget).unwrap_or_default();
-        let mut unknowns: IndexSet<Instance> = footprint.unknowns(theory).cloned().collect();
+        let is_declared =
+            |symbol: SymbolId| matches!(theory[symbol].meaning, Meaning::Uninterpreted);
+        let used = footprint
+            .symbols
+            .iter()
+            .filter(|it| is_declared(it.symbol) && !model.constants.contains_key(*it));
+        let mut unknowns: IndexSet<Instance> = used.cloned().collect();
         if !self.origin.is_cav() || self.problem.conjecture.formula == Term::bool(false) {
-            let declared = theory.symbols().filter(|&it| theory[it].type_parameters.is_empty());
-            unknowns.extend(declared.map(|symbol| Instance { symbol, types: Vec::new() }));
+            let declared = theory
+                .symbols()
+                .filter(|&it| is_declared(it) && theory[it].type_parameters.is_empty());
+            let declared = declared.map(|symbol| Instance { symbol, types: Vec::new() });
+            unknowns.extend(declared.filter(|it| !footprint.symbols.contains(it)));
         }
-        unknowns.retain(|it| matches!(theory[it.symbol].meaning, Meaning::Uninterpreted));
+
         let constants: Vec<Term> =
             unknowns.iter().map(|it| theory.term(it.symbol, it.types.clone())).collect();
         let further = Footprint::of(theory, &constants, self.budget).unwrap_or_default();
@@ -170,5 +179,16 @@ impl Presenter<'_> {
         };
         let formula = self.options.show_constants.then_some(&self.problem.conjecture.formula);
         formula.into_iter().flat_map(Term::subterms).filter(is_defined).collect()
+    }
+}
+
+/// The name of a choice's function, with its type if the same name is also chosen at another.
+fn chosen_name(choice: &Choice, all: &[Choice], theory: &Theory) -> String {
+    let name_of = |it: &Choice| &theory[it.function.symbol].name;
+    let name = show_name(name_of(choice));
+    if all.iter().any(|it| it.function != choice.function && name_of(it) == name_of(choice)) {
+        format!("({name} : {})", theory.show_type(&theory.type_of(&choice.function)))
+    } else {
+        name
     }
 }

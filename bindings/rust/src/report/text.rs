@@ -12,6 +12,10 @@ const WIDEST_ALIGNED: usize = 44;
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         self.write_answer(f)?;
+        self.account
+            .iter()
+            .flat_map(|it| &it.lines)
+            .try_for_each(|line| write!(f, "\n  {line}"))?;
         if let Some(vacuity) = &self.vacuity {
             let hedge = if vacuity.is_proved { "" } else { "perhaps " };
             write!(f, "\n  {hedge}vacuous: {}", vacuity.message)?;
@@ -46,6 +50,9 @@ impl Report {
             (_, Some(reason)) if self.is_internal_error() => {
                 write!(f, "{name}: internal error\n  {reason}")?;
                 write!(f, "\n  the fault is in Cavil or a plug-in, not in the input")
+            }
+            (Outcome::Potential, Some(reason)) if self.examples.is_empty() => {
+                write!(f, "{name}: potential ({reason})")
             }
             (Outcome::Potential, Some(reason)) => write!(f, "\n  not confirmed: {reason}"),
             (Outcome::None, reason) => {
@@ -112,6 +119,6 @@ fn width(text: &str) -> usize {
     text.chars().count()
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -70,7 +70,7 @@ impl Setting {
 
     /// Whether the witness gives all that the problem depends on.
     pub fn is_whole(&self, budget: &Budget) -> Result<bool, Stop> {
-        Ok(self.open_variables().is_empty() && self.fixes(&self.problem.footprint(budget)?))
+        Ok(self.open_variables().is_empty() && self.fixes(&*self.problem.footprint(budget)?))
     }
 
     /// Whether any values for what is missing agree with the witness.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use cavil_formats::{Diagnostic, Source};
 use cavil_logic::Outcome;
+use cavil_logic::text::Oddity;
 use rustc_hash::FxHashSet;
 
 use super::Support;
@@ -36,6 +37,13 @@ pub(super) fn answers(
             "unknown" | "timeout" => Some(Outcome::Unknown),
             _ => None,
         };
+        // An answer that is overlooked would give the next to the wrong question.
+        if let Some(oddity) = Oddity::among(expression, span.start)
+            && expression.contains("sat")
+            && !expression.starts_with(['(', '"'])
+        {
+            return Err(oddity.error(source));
+        }
         if outcome.is_some() {
             replies.push(std::mem::replace(&mut reply, Reply { outcome, ..Reply::default() }));
         } else if is_model(expression) {
@@ -51,6 +59,9 @@ pub(super) fn answers(
     replies.push(reply);
     replies.retain(|it| it.outcome.is_some() || !it.parts.is_empty());
     if replies.is_empty() {
+        if let Some(oddity) = Oddity::among(text, 0) {
+            return Err(oddity.error(source));
+        }
         return Err(source
             .error(0..0, format!("there is no answer in `{}`", source.name()))
             .with_help(
@@ -72,6 +83,9 @@ impl Reply<'_> {
         };
         let has_definitions = self.seen.iter().any(|it| it.contains("define-fun"));
         if let Some(span) = self.stray_list.or(self.stray_word.filter(|_| !has_definitions)) {
+            if let Some(oddity) = Oddity::among(&source.text()[span.clone()], span.start) {
+                return Err(oddity.error(source));
+            }
             return Err(source
                 .error(span, "this may be part of a model, and cannot be read as one")
                 .with_help("give what `get-model` or `get-value` prints, or remove this"));

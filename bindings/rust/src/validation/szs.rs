@@ -13,6 +13,8 @@ use crate::Theory;
 
 /// What systems call a problem that has no file.
 const NAMELESS: [&str; 4] = ["stdin", "unknown", "-", "unnamed"];
+/// In the name of a problem.
+const MOST_WORDS: usize = 32;
 
 /// One status, and all that is printed with it.
 #[derive(Default)]
@@ -32,7 +34,9 @@ pub(super) fn answers(theory: &Theory, source: &Source) -> Result<Vec<Answer>, D
         let span = start..start + line.len();
         start = span.end;
         let error = |message| source.error(span.start..span.start + line.trim_end().len(), message);
-        let Some((_, rest)) = line.split_once("SZS ") else {
+        let rest =
+            line.split_once("SZS").map(|it| it.1).filter(|it| it.starts_with(char::is_whitespace));
+        let Some(rest) = rest else {
             let is_formula = !reply.loose.is_empty() || starts_model(line);
             if opening.is_none() && is_formula && !line.starts_with('#') {
                 reply.loose.push(span);
@@ -40,8 +44,10 @@ pub(super) fn answers(theory: &Theory, source: &Source) -> Result<Vec<Answer>, D
             continue;
         };
         let words: Vec<&str> = rest.split_whitespace().collect();
-        if let ["status", _, "for", name, ..] | ["output", "start", _, "for", name, ..] = words[..]
-            && !is_called(theory, name)
+        if let ["status", _, "for", name @ ..] | ["output", "start", _, "for", name @ ..] = &words[..]
+            // The name may have spaces, and a remark may follow it.
+            && (1..=name.len().min(MOST_WORDS)).all(|count| !is_called(theory, &name[..count].join(" ")))
+            && let Some(name) = name.first()
         {
             let file = theory.source().name();
             return Err(error(format!("the answer is for `{name}`, not for `{file}`")));
@@ -133,8 +139,9 @@ fn starts_model(line: &str) -> bool {
 fn is_called(theory: &Theory, name: &str) -> bool {
     let stem = |path: &str| {
         let file = Path::new(path).file_name().and_then(|it| it.to_str()).unwrap_or(path);
-        let known = [".p", ".tptp", ".ax", ".smt2"].iter().find_map(|it| file.strip_suffix(it));
-        known.unwrap_or(file).trim_matches(['<', '>']).to_owned()
+        let is_known = |it: &str| ["p", "tptp", "ax", "smt2"].contains(&&*it.to_ascii_lowercase());
+        let stem = file.rsplit_once('.').filter(|it| is_known(it.1)).map_or(file, |it| it.0);
+        stem.trim_matches(['<', '>']).split_whitespace().collect::<Vec<_>>().join(" ")
     };
     let (source, name) = (theory.source(), stem(name));
     let mut header = source.text().lines().filter(|line| line.starts_with("% File"));

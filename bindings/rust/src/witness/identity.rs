@@ -12,7 +12,22 @@ use crate::{Conjecture, Theory};
 /// A loader that remembers what it has loaded.
 pub(crate) struct Imports {
     loader: Arc<dyn Loader>,
-    loaded: Mutex<Vec<Source>>,
+    log: Mutex<Log>,
+}
+
+#[derive(Default)]
+struct Log {
+    imports: Vec<Import>,
+    /// The importer and the path of an import that a reader is now looking for elsewhere.
+    missed: Option<(Source, String)>,
+}
+
+/// A text that was loaded, with the first request for it.
+#[derive(Clone)]
+pub(crate) struct Import {
+    pub importer: Source,
+    pub written: String,
+    pub source: Source,
 }
 
 /// The texts that a conjecture is read from.
@@ -25,24 +40,45 @@ pub(crate) struct Inputs {
 
 impl Imports {
     pub fn through(loader: Arc<dyn Loader>) -> Arc<Self> {
-        Arc::new(Self { loader, loaded: Mutex::default() })
+        Arc::new(Self { loader, log: Mutex::default() })
     }
 
-    fn loaded(&self) -> MutexGuard<'_, Vec<Source>> {
-        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The loader that it passes the requests on to.
+    pub fn loader(&self) -> Arc<dyn Loader> {
+        self.loader.clone()
+    }
+
+    /// In the order of loading.
+    pub fn all(&self) -> Vec<Import> {
+        self.log().imports.clone()
+    }
+
+    fn loaded(&self) -> Vec<Source> {
+        self.log().imports.iter().map(|import| import.source.clone()).collect()
+    }
+
+    fn log(&self) -> MutexGuard<'_, Log> {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Loader for Imports {
     fn load(&self, path: &str, from: &Source, size_limit: u64) -> Result<Source, Diagnostic> {
-        self.loader.load(path, from, size_limit).inspect(|it| self.loaded().push(it.clone()))
+        let loaded = self.loader.load(path, from, size_limit);
+        let mut log = self.log();
+        let (importer, written) = log.missed.take().unwrap_or_else(|| (from.clone(), path.into()));
+        match &loaded {
+            Ok(source) => log.imports.push(Import { importer, written, source: source.clone() }),
+            Err(_) => log.missed = Some((importer, written)),
+        }
+        loaded
     }
 }
 
 impl Inputs {
     pub fn of(conjecture: &Conjecture) -> Self {
         let (origin, home) = (&conjecture.origin, &conjecture.location().source);
-        let mut others = origin.imports.loaded().clone();
+        let mut others = origin.imports.loaded();
         if !others.iter().chain([&origin.source]).any(|it| is_same(it, home)) {
             others.push(home.clone());
         }
@@ -50,7 +86,7 @@ impl Inputs {
     }
 
     pub(super) fn of_theory(theory: &Theory) -> Self {
-        let others = theory.origin.imports.loaded().clone();
+        let others = theory.origin.imports.loaded();
         theory
             .conjectures()
             .first()
@@ -61,6 +97,10 @@ impl Inputs {
         is_same(&self.main, &other.main)
             && self.others.len() == other.others.len()
             && std::iter::zip(&self.others, &other.others).all(|(a, b)| is_same(a, b))
+    }
+
+    pub fn texts(&self) -> Vec<&str> {
+        [&self.main].into_iter().chain(&self.others).map(Source::text).collect()
     }
 
     /// Of the main text, and then of the others.

@@ -12,12 +12,12 @@ pub(super) struct Vocabulary {
 }
 
 impl Vocabulary {
-    /// What the problem uses, and then what it only declares.
-    pub fn new(problem: &Problem, footprint: &Footprint) -> Self {
+    /// What the problem uses, and then if asked for what it only declares.
+    pub fn new(problem: &Problem, footprint: &Footprint, has_unused: bool) -> Self {
         let theory = &*problem.theory;
         let mut used: IndexSet<Instance> = footprint.unknowns(theory).cloned().collect();
         used.sort_by_key(|it| it.symbol);
-        let declared = theory.symbols().filter(|&it| {
+        let declared = theory.symbols().take_while(|_| has_unused).filter(|&it| {
             matches!(theory[it].meaning, Meaning::Uninterpreted)
                 && theory[it].type_parameters.is_empty()
         });
@@ -31,7 +31,10 @@ impl Vocabulary {
             TypeKind::Named(id, _) => Some(*id),
             _ => None,
         });
-        let declared = theory.types().filter(|&it| theory[it].parameters.is_empty());
+        let declared = theory
+            .types()
+            .take_while(|_| has_unused)
+            .filter(|&it| theory[it].parameters.is_empty());
         types.extend(declared.map(|id| Type::named(id, Vec::new())));
         Self { types: types.into_iter().collect(), constants, unspecified }
     }
@@ -50,21 +53,27 @@ impl Vocabulary {
 
 /// The type with brackets around every part that has parts, as in `(List a) -> (Nat -> Bool)`.
 pub(super) fn type_name(theory: &Theory, ty: &Type) -> String {
-    let part = |ty: &Type| match (deep(|| type_name(theory, ty)), ty.parts().next()) {
-        (name, None) => name,
-        (name, Some(_)) => format!("({name})"),
-    };
-    match ty.kind() {
-        TypeKind::Bool => "Bool".into(),
-        TypeKind::Nat => "Nat".into(),
-        TypeKind::Int => "Int".into(),
-        TypeKind::Rat => "Rat".into(),
-        TypeKind::Variable(name) => name.to_string(),
-        TypeKind::Function(from, to) => format!("{} -> {}", part(from), part(to)),
-        TypeKind::Named(id, arguments) => {
-            let words = [theory[*id].name.to_string()].into_iter();
-            words.chain(arguments.iter().map(part)).collect::<Vec<_>>().join(" ")
-        }
+    let mut name = String::new();
+    write_type(theory, ty, &mut name);
+    name
+}
+
+fn write_type(theory: &Theory, ty: &Type, name: &mut String) {
+    name.push_str(match ty.kind() {
+        TypeKind::Bool => "Bool",
+        TypeKind::Nat => "Nat",
+        TypeKind::Int => "Int",
+        TypeKind::Rat => "Rat",
+        TypeKind::Variable(name) => name,
+        TypeKind::Function(..) => "",
+        TypeKind::Named(id, _) => &theory[*id].name,
+    });
+    for (at, part) in ty.parts().enumerate() {
+        let before = if ty.as_function().is_some() { ["", " -> "][at] } else { " " };
+        let [open, close] = if part.parts().next().is_some() { ["(", ")"] } else { ["", ""] };
+        name.extend([before, open]);
+        deep(|| write_type(theory, part, name));
+        name.push_str(close);
     }
 }
 

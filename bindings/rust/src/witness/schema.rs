@@ -42,6 +42,9 @@ pub struct StoredClaim {
     pub assumes: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<StoredModel>,
+    /// What backs a claim about a problem that is no formula.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Json>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -20,14 +20,25 @@ pub(super) fn claim(report: &Report) -> StoredClaim {
         satisfy: report.satisfies,
         assumes: report.assumes.iter().map(|it| it.message.clone()).collect(),
         model: report.example().map(|example| model(&example.found.0, &example.found.1)),
+        evidence: report.account.as_ref().and_then(|it| it.evidence.clone()),
     }
 }
 
-fn model(problem: &Problem, model: &Model) -> StoredModel {
+/// What a model leaves at its default is spelt out, since another release may have another.
+pub(crate) fn model(problem: &Problem, model: &Model) -> StoredModel {
+    written(problem, model, false)
+}
+
+/// A form that reads back as the very model: its defaults stay open, and its constants in order.
+pub(crate) fn exact_model(problem: &Problem, model: &Model) -> StoredModel {
+    written(problem, model, true)
+}
+
+fn written(problem: &Problem, model: &Model, is_exact: bool) -> StoredModel {
     let theory = &*problem.theory;
     let footprint = problem.footprint(&Budget::unlimited()).unwrap_or_default();
-    let vocabulary = Vocabulary::new(problem, &footprint);
-    let mut writer = Writer { theory, parts: Vec::new() };
+    let vocabulary = Vocabulary::new(problem, &footprint, false);
+    let mut writer = Writer { theory, is_exact, parts: Vec::new() };
     let domains = vocabulary.domains(theory, &footprint, model);
     let domains = domains.map(|(ty, size)| StoredDomain { ty: type_name(theory, ty), size });
     let variables = problem.conjecture.variables.iter().zip(&model.variables);
@@ -38,8 +49,11 @@ fn model(problem: &Problem, model: &Model) -> StoredModel {
     });
     let variables = variables.collect();
     let [constants, unspecified] = [&vocabulary.constants, &vocabulary.unspecified].map(|all| {
-        let used = all.iter().filter(|it| footprint.symbols.contains(*it));
-        used.map(|instance| writer.entry(instance, model)).collect()
+        let mut used: Vec<_> = all.iter().filter(|it| footprint.symbols.contains(*it)).collect();
+        if is_exact {
+            used.sort_by_key(|it| (it.symbol, model.constants.get_index_of(*it)));
+        }
+        used.into_iter().map(|instance| writer.entry(instance, model)).collect()
     });
     let hints = model.hints.iter().map(|hint| StoredHint {
         variable: hint.variable.as_deref().map(str::to_owned),
@@ -52,14 +66,15 @@ fn model(problem: &Problem, model: &Model) -> StoredModel {
 
 struct Writer<'a> {
     theory: &'a Theory,
+    is_exact: bool,
     parts: Vec<Json>,
 }
 
 impl Writer<'_> {
-    /// What a model leaves at its default is spelt out, since another release may have another.
     fn entry(&mut self, instance: &Instance, model: &Model) -> Entry {
         let default = || self.theory.first_value(&self.theory.type_of(instance), &mut |_| None);
-        let value = model.constants.get(instance).cloned().or_else(default);
+        let value = model.constants.get(instance).cloned();
+        let value = if self.is_exact { value } else { value.or_else(default) };
         let (name, types) = symbol_name(self.theory, instance);
         Entry { name, types, value: value.map_or(Json::Null, |it| self.value(&it, 0)) }
     }

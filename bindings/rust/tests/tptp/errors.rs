@@ -56,7 +56,7 @@ fn each_fault_is_located() {
         ("fof(a, axiom, ! [X: $i] : p).", "test.p:1:19", "no types"),
         ("fof(a, axiom, $less(1, 2)).", "test.p:1:15", "no arithmetic"),
         ("fof(a, axiom, 'p).", "test.p:1:15", "does not end"),
-        ("fof(a, axiom, p ∧ q).", "test.p:1:17", "no meaning"),
+        ("fof(a, axiom, p ∧ q).", "test.p:1:17", "not ASCII"),
         ("fof(a, axiom, p, [q).", "test.p:1:20", "expected `]`"),
         ("fof(a, axoim, p).", "test.p:1:8", "not a role"),
         ("cnf(a, axiom, p & q).", "test.p:1:15", "disjunction of literals"),

@@ -1,5 +1,4 @@
-//! Downloads through `curl`, which knows the system's certificates and proxies, and spares every
-//! start of Cavil the weight of TLS.
+//! Downloads through `curl`, which knows the system's certificates and proxies.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Origin;
+use crate::access::Access;
 use crate::{Diagnostic, Location, Source, listed, yaml};
 
 /// The places that tools may come from, and the licences that they may have. The default allows all.
@@ -21,7 +22,7 @@ impl Policy {
     }
 
     fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let (root, mut policy) = (yaml::read(source)?, Self::default());
+        let (root, mut policy) = (yaml::read(source, &Access::Own)?, Self::default());
         if root.is_null() {
             return Ok(policy);
         }

@@ -65,7 +65,8 @@ pub(super) fn folders(ty: ArtifactType, both: [&Artifact; 2], step: &Step) -> Me
                 ));
             }
             std::fs::create_dir_all(target.parent().unwrap_or(&joined))?;
-            std::fs::copy(folder.join(&name), target)?;
+            std::fs::copy(folder.join(&name), target)
+                .inspect_err(|_| _ = std::fs::remove_dir_all(&joined))?;
         }
     }
     Ok(Artifact::from_path(ty, joined)?)

@@ -57,7 +57,8 @@ impl Artifact {
 
     pub(crate) fn from_paths(ty: ArtifactType, paths: &[PathBuf]) -> Result<Self, Diagnostic> {
         let Some(first) = paths.first() else { return Ok(Self::absent(ty)) };
-        let ty = match first.extension().and_then(|it| it.to_str()) {
+        let extension = first.extension().unwrap_or_default().to_ascii_lowercase();
+        let ty = match extension.to_str() {
             _ if ty != ArtifactType::PROGRAM => ty,
             Some("c" | "i") => ArtifactType::C_PROGRAM,
             Some("java") => ArtifactType::JAVA_PROGRAM,

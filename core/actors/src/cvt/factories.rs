@@ -35,8 +35,8 @@ impl Interpreter<'_> {
                 }
             }
             _ if Tool::is_path(definition.text()?) => {
-                let [here, beside] = self.places(definition.text()?);
-                if beside.exists() || !here.exists() { beside } else { here }.display().to_string()
+                let [here, beside] = self.folders();
+                self.find(definition.text()?, [beside, here])?.display().to_string()
             }
             _ => definition.text()?.to_owned(),
         };
@@ -75,14 +75,11 @@ impl Interpreter<'_> {
 
     fn content(&self, ty: ArtifactType, content: &Placed) -> Evaluated<Artifact> {
         let path = |text: &str| {
-            let [here, beside] = self.places(text);
-            if here.exists() || !beside.exists() { here } else { beside }
+            self.find(text, self.folders()).inspect(|path| self.runner.access.note(path, ty))
         };
         if let Value::Texts(texts) = &content.value {
-            return Artifact::from_paths(
-                ty,
-                &texts.iter().map(|text| path(text)).collect::<Vec<_>>(),
-            );
+            let paths: Vec<_> = texts.iter().map(|text| path(text)).collect::<Evaluated<_>>()?;
+            return Artifact::from_paths(ty, &paths);
         }
         let text = content.text()?;
         let as_text = Artifact::from_text(ty, text);
@@ -105,13 +102,20 @@ impl Interpreter<'_> {
                     .error("expected a class and a confidence, such as \"z3 0.8\"")),
             },
             _ if ty.is_a(ArtifactType::ACTOR_DEFINITION) && !Tool::is_path(text) => Ok(as_text),
-            _ => Artifact::from_path(ty, path(text)),
+            _ => Artifact::from_path(ty, path(text)?),
         }
     }
 
-    /// A path from the working directory, and from the program's folder. CoVeriTeam takes the first
-    /// for an artifact and the second for a definition; the other is tried if that does not exist.
-    fn places(&self, path: &str) -> [PathBuf; 2] {
-        [path.into(), self.source.folder().unwrap_or(Path::new("")).join(path)]
+    /// The working directory, and the program's folder. CoVeriTeam looks for an artifact in the
+    /// first, and for a definition in the second.
+    fn folders(&self) -> [&Path; 2] {
+        [Path::new(""), self.source.folder().unwrap_or(Path::new(""))]
+    }
+
+    /// The path from the first folder, unless it exists only from the second.
+    fn find(&self, written: &str, folders: [&Path; 2]) -> Evaluated<PathBuf> {
+        let [first, second] = folders.map(|folder| self.runner.access.resolve(folder, written));
+        let exists = |path: &Evaluated<PathBuf>| path.as_ref().is_ok_and(|path| path.exists());
+        if exists(&first) || !exists(&second) { first } else { second }
     }
 }

@@ -1,6 +1,6 @@
 //! The words of `.cvt`.
 
-use cavil_logic::text::Span;
+use cavil_logic::text::{Oddity, Span};
 use logos::Logos;
 
 use crate::{Diagnostic, Source};
@@ -21,16 +21,24 @@ pub(super) enum Token {
 pub(super) fn tokens(source: &Source) -> Result<Vec<(Token, Span)>, Diagnostic> {
     let tokens = Token::lexer(source.text()).spanned().map(|(token, span)| match token {
         Ok(token) => Ok((token, span.into())),
-        Err(()) => Err(source.error(
-            span.clone(),
-            match source.text()[span.start..].chars().next() {
-                Some('"') => "this text does not end on its line".into(),
-                Some('\'') => "expected the name of a port between single quotes".into(),
-                other => format!("unexpected character {:?}", other.unwrap_or_default()),
-            },
-        )),
+        Err(()) => Err(stray(source, span.into())),
     });
     tokens.collect()
+}
+
+fn stray(source: &Source, span: Span) -> Diagnostic {
+    // The character at which a token breaks off is just after it.
+    let place = source.at(span.start..span.end + 1);
+    if let Some(oddity) = Oddity::among(place.text(), span.start) {
+        return oddity.error(source);
+    }
+    let message = match place.text().chars().next().unwrap_or_default() {
+        '"' => "this text does not end on its line".into(),
+        '\'' => "expected the name of a port between single quotes".into(),
+        other if !other.is_ascii() => format!("{other:?} is not ASCII, as a name must be"),
+        other => format!("unexpected character {other:?}"),
+    };
+    source.error(span, message)
 }
 
 /// As in Python, a backslash before any other character stays.

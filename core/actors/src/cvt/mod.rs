@@ -10,12 +10,15 @@ mod lexer;
 mod syntax;
 mod value;
 
+use std::path::Path;
 use std::rc::Rc;
 
 use crate::run::Run;
-use crate::{Composition, Diagnostic, Event, Location, Runner, Source, Trace};
+use crate::{Composition, Diagnostic, Event, Location, Runner, Source, Trace, files};
 use interpreter::Interpreter;
 use value::{Slot, Value, contents};
+
+const SIZE_LIMIT: u64 = 4 << 20;
 
 /// What is left to do of a program that has no errors.
 pub(crate) struct Plan(Vec<Action>);
@@ -30,13 +33,27 @@ enum Action {
     },
 }
 
+/// Reads the file of a program.
+pub fn read_program(path: &Path) -> Result<Source, Diagnostic> {
+    files::read(path, SIZE_LIMIT)
+}
+
+/// Checks a program.
+pub(crate) fn check(
+    runner: &Runner,
+    source: &Source,
+    inputs: &[(String, String)],
+) -> Result<Plan, Diagnostic> {
+    Interpreter::new(runner, source, &syntax::parse(source)?, inputs)?.run().map(Plan)
+}
+
 /// Checks a program, and then installs the tools that it runs.
 pub(crate) fn plan(
     runner: &Runner,
     source: &Source,
     inputs: &[(String, String)],
 ) -> Result<Plan, Diagnostic> {
-    let actions = Interpreter::new(runner, source, &syntax::parse(source)?, inputs)?.run()?;
+    let Plan(actions) = check(runner, source, inputs)?;
     for action in &actions {
         if let Action::Execute { actor, place, .. } = action {
             runner.prepare(actor).map_err(|error| located(error, place))?;

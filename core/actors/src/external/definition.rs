@@ -6,6 +6,7 @@ use glob::Pattern;
 
 use super::answer::Rule;
 use super::template::Template;
+use crate::access::Access;
 use crate::archive::{Origin, Resource, is_sha256};
 use crate::process::{Limits, parse_size, parse_time};
 use crate::yaml::{self, Node};
@@ -69,7 +70,7 @@ pub(super) enum Driver {
 
 impl Definition {
     pub fn read(ty: &ActorType, source: &Source, version: Option<&str>) -> Read<Self> {
-        let root = &yaml::read(source)?;
+        let root = &yaml::read(source, &Access::Own)?;
         let mut warnings = root.strangers(KEYS, Diagnostic::warning)?;
         root.required("format_version")?
             .parsed("the format \"1.2\"", |it| (it == VERSION).then_some(()))?;
@@ -104,6 +105,15 @@ impl Definition {
             warnings,
         })
     }
+}
+
+/// The name and the versions in a definition. Nothing else of it is looked at.
+pub(crate) fn selection(path: &Path, access: &Access) -> Read<(String, Vec<String>)> {
+    access.note(path, ArtifactType::ACTOR_DEFINITION);
+    let root = yaml::read(&yaml::load(path)?, access)?;
+    let entries = root.get("archives").map_or(&[][..], Node::items).iter();
+    let versions = entries.map(|entry| Ok(entry.required("version")?.text()?.to_owned()));
+    Ok((root.required("actor_name")?.text()?.into(), versions.collect::<Read<_>>()?))
 }
 
 /// The entry for this version, or else the first.

@@ -14,6 +14,7 @@ use crate::archive::Origin;
 use crate::process::{self, parse_size, parse_time};
 use crate::{Actor, ActorType, Artifacts, Diagnostic, Failure, Runner, Source, Step, yaml};
 use call::Call;
+pub(crate) use definition::selection;
 use definition::{Definition, Driver, SIZE, TIME};
 pub(crate) use toolinfo::Python;
 
@@ -63,6 +64,7 @@ impl Tool {
 
     /// Whether the name of an actor is that of a file.
     pub(crate) fn is_path(name: &str) -> bool {
+        let name = name.to_ascii_lowercase();
         name.contains('/') || name.ends_with(".yml") || name.ends_with(".yaml")
     }
 

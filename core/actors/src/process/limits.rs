@@ -15,12 +15,16 @@ const LOOKING_SHARE: u32 = 20;
 
 /// What a tool may use, with all its processes together.
 #[derive(Clone, Debug)]
-pub(crate) struct Limits {
+pub struct Limits {
+    /// Processor time.
     pub cpu: Duration,
     /// If not given, it follows from the processor time.
     pub wall: Option<Duration>,
+    /// Bytes that are resident.
     pub memory: u64,
+    /// Bytes that are printed.
     pub output: u64,
+    /// Bytes in files.
     pub disk: u64,
     /// Threads count too.
     pub processes: usize,
@@ -43,7 +47,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub fn wall(&self) -> Duration {
+    pub(crate) fn wall(&self) -> Duration {
         self.wall.unwrap_or(self.cpu.saturating_add(self.cpu.clamp(SHORTEST_WAIT, LONGEST_WAIT)))
     }
 }

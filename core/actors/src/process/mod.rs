@@ -17,8 +17,9 @@ use std::time::{Duration, Instant};
 use cavil_sat::Budget;
 
 use crate::Failure;
+pub use limits::Limits;
 use limits::Meter;
-pub(crate) use limits::{Limits, parse_size, parse_time};
+pub(crate) use limits::{parse_size, parse_time};
 pub(crate) use sandbox::{Cell, Sandbox};
 
 const TICK: Duration = Duration::from_millis(5);
@@ -26,10 +27,12 @@ const TICK: Duration = Duration::from_millis(5);
 const GRACE: Duration = Duration::from_secs(5);
 
 /// A command that has ended.
-pub(crate) struct Ended {
+pub struct Ended {
     /// The exit status as a shell gives it, or the limit that was reached.
     pub status: Result<i32, Failure>,
+    /// The processor time of all its processes.
     pub cpu: Duration,
+    /// The most bytes that they were seen to hold.
     pub memory: u64,
 }
 
@@ -41,8 +44,10 @@ pub(crate) struct Usage {
 }
 
 /// How a command is kept in check.
-pub(crate) struct Watch<'a> {
+pub struct Watch<'a> {
+    /// What it may use.
     pub limits: &'a Limits,
+    /// It is killed when this stops.
     pub budget: &'a Budget,
     /// The folders that count against the limit on disk space.
     pub folders: &'a [&'a Path],
@@ -70,7 +75,8 @@ pub(crate) fn helper(
 }
 
 impl Watch<'_> {
-    /// Runs `command`, and copies both of its output streams to `log`.
+    /// Runs `command`, and copies both of its output streams to `log`. Its input is empty, and ends
+    /// only if this process does.
     pub fn run(&self, mut command: Command, log: &mut impl Write) -> io::Result<Ended> {
         let (pipe, writer) = io::pipe()?;
         // Nothing is written to this. Its end tells that the runner is gone.

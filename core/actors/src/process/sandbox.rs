@@ -13,6 +13,11 @@ use crate::Diagnostic;
 
 /// Where users' files and the sockets of services are.
 const HIDDEN: [&str; 5] = ["/home", "/root", "/run", "/sys", "/var/tmp"];
+/// All that a guest's tool sees of the root. Its input may make it read any file, as z3's `include` does.
+const SYSTEM: [&str; 11] =
+    ["usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32", "nix", "gnu", "dev", "proc"];
+/// How the names in `/etc` start that programs need in order to start.
+const SETTINGS: [&str; 3] = ["alternatives", "ld.so.", "java"];
 /// The folders that are the tool's own scratch space.
 const SCRATCH: [&str; 2] = ["/tmp", "/dev/shm"];
 const KEPT_VARIABLES: [&str; 5] = ["PATH", "LANG", "LC_ALL", "JAVA_HOME", "LD_LIBRARY_PATH"];
@@ -31,6 +36,8 @@ const UNTIL_THE_RUNNER_ENDS: &str =
 pub(crate) struct Sandbox {
     program: PathBuf,
     hidden: Vec<PathBuf>,
+    /// What every tool sees of the hidden folders.
+    shown: Vec<PathBuf>,
 }
 
 /// A command, and the places that it may use. All paths are absolute, and the same inside.
@@ -45,21 +52,40 @@ pub(crate) struct Cell<'a> {
 
 impl Sandbox {
     pub fn find() -> Result<Self, Diagnostic> {
-        let unavailable = |why: &str| {
-            Diagnostic::error(format!("tools cannot be isolated here: {why}")).with_help(
+        Self::hiding(Vec::new(), Vec::new()).map_err(|error| {
+            error.with_help(
                 "install bubblewrap and allow user namespaces, or pass `--no-isolation` to run \
                  tools with all your rights",
             )
+        })
+    }
+
+    /// One that shows only the system's programs, and never the folder `private`.
+    pub fn for_guests(private: &Path) -> Result<Self, Diagnostic> {
+        let entries = |folder: &str, is_wanted: fn(&str) -> bool| {
+            let entries = Path::new(folder).read_dir().into_iter().flatten().flatten();
+            let wanted = entries.filter(move |it| is_wanted(&it.file_name().to_string_lossy()));
+            wanted.map(|entry| entry.path())
         };
+        let hidden = entries("/", |name| !SYSTEM.contains(&name)).filter(|it| !it.is_symlink());
+        let shown = entries("/etc", |name| SETTINGS.iter().any(|start| name.starts_with(start)));
+        Self::hiding(hidden.chain([private.into()]).collect(), shown.collect()).map_err(|error| {
+            error.with_help("the service's machine needs bubblewrap, and user namespaces")
+        })
+    }
+
+    fn hiding(more: Vec<PathBuf>, shown: Vec<PathBuf>) -> Result<Self, Diagnostic> {
+        let unavailable =
+            |why: &str| Diagnostic::error(format!("tools cannot be isolated here: {why}"));
         let program =
             find_program("bwrap").ok_or_else(|| unavailable("`bwrap` is not on the PATH"))?;
         let home = std::env::home_dir().filter(|home| home.parent().is_some() && !is_system(home));
-        let hidden = HIDDEN.iter().map(PathBuf::from).chain(home);
+        let hidden = HIDDEN.iter().map(PathBuf::from).chain(home).chain(more);
         let mut hidden: Vec<PathBuf> = hidden.filter_map(|it| it.canonicalize().ok()).collect();
         hidden.sort();
         hidden.dedup_by(|inner, outer| inner.starts_with(outer));
         hidden.retain(|folder| folder.is_dir() && !folder.starts_with(SCRATCH[0]));
-        let sandbox = Self { program, hidden };
+        let sandbox = Self { program, hidden, shown };
         let mut trial = sandbox.start();
         trial.arg("--").args(SHELL).arg(":");
         let limits = Limits { cpu: Duration::from_secs(10), ..Limits::default() };
@@ -81,7 +107,7 @@ impl Sandbox {
     fn enclose(&self, cell: &Cell) -> Command {
         let mut command = self.start();
         SCRATCH.iter().for_each(|inside| _ = command.arg("--bind").arg(cell.scratch).arg(inside));
-        for path in self.to_reveal(cell.readable) {
+        for path in self.to_reveal(&[cell.readable, &self.shown].concat()) {
             command.arg("--ro-bind").arg(&path).arg(&path);
         }
         command.arg("--bind").arg(cell.work).arg(cell.work).arg("--chdir").arg(cell.work);

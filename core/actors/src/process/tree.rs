@@ -48,7 +48,7 @@ pub(super) fn sample(root: u32, limits: &Limits) -> Sample {
     let mut memory = page * all.iter().map(|fields| fields[RESIDENT]).sum::<u64>();
     if memory > limits.memory {
         // Pages that processes share must count once, which costs more to find out.
-        memory = processes.iter().map(|&process| own_share(process, page)).sum();
+        memory = [root].iter().chain(&processes).map(|&process| own_share(process, page)).sum();
     }
     let threads = all.iter().skip(1).map(|fields| fields[THREADS] as usize).sum();
     let [in_memory, unlinked] = nameless_files(&processes);

@@ -29,8 +29,7 @@ pub(crate) struct Run<'r> {
 
 impl<'r> Run<'r> {
     pub fn start(runner: &'r Runner) -> Result<Self, Diagnostic> {
-        let folder =
-            new_folder(&runner.folder).map_err(|error| unwritable(&runner.folder, &error))?;
+        let folder = new_folder(&runner.folder)?;
         let (budget, start) = (runner.budget.with_timeout(runner.timeout), Instant::now());
         Ok(Self { runner, budget, start, folder, folders: 0.into(), steps: 0.into() })
     }
@@ -60,12 +59,19 @@ impl<'r> Run<'r> {
             file.flush()?;
             std::fs::rename(&partial, &path)
         };
-        write().map_err(|error| unwritable(&path, &error))
+        write().map_err(|error| {
+            let _ = std::fs::remove_file(&partial);
+            unwritable(&path, &error)
+        })
     }
 }
 
 /// Makes the folder with the next number, and points `lastexecution` to it.
-fn new_folder(parent: &Path) -> io::Result<PathBuf> {
+pub fn new_folder(parent: &Path) -> Result<PathBuf, Diagnostic> {
+    next_folder(parent).map_err(|error| unwritable(parent, &error))
+}
+
+fn next_folder(parent: &Path) -> io::Result<PathBuf> {
     std::fs::create_dir_all(parent)?;
     let parent = parent.canonicalize()?;
     let latest = parent.join(LATEST).read_link().ok();

@@ -2,6 +2,7 @@
 
 mod execute;
 mod folder;
+pub(crate) mod hosting;
 mod step;
 mod trace;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use cavil_sat::Budget;
 
+use crate::access::Access;
 use crate::compose::Form;
 use crate::external::Python;
 use crate::process::Sandbox;
@@ -19,6 +21,7 @@ use crate::{
     Actor, ActorType, Artifacts, Catalogue, Composition, Diagnostic, Policy, Source, Tool, cvt,
 };
 pub(crate) use folder::Run;
+pub use folder::new_folder;
 pub use step::Step;
 pub use trace::Trace;
 
@@ -26,6 +29,7 @@ pub use trace::Trace;
 #[derive(Clone)]
 pub struct Runner {
     pub(crate) catalogue: Catalogue,
+    pub(crate) access: Access,
     pub(crate) budget: Budget,
     pub(crate) cache: Option<PathBuf>,
     pub(crate) updates_cache: bool,
@@ -63,6 +67,7 @@ impl Runner {
     pub fn new(catalogue: Catalogue, host: impl Any + Send + Sync, budget: Budget) -> Self {
         Self {
             catalogue,
+            access: Access::Own,
             budget,
             cache: None,
             updates_cache: true,
@@ -131,8 +136,12 @@ impl Runner {
         version: Option<&str>,
         options: &[(String, String)],
     ) -> Result<Composition, Diagnostic> {
-        let unknown = || Diagnostic::error(format!("there is no type of actor called `{ty}`"));
-        self.create(&self.catalogue.actor_type(ty).ok_or_else(unknown)?, name, version, options)
+        self.create(&self.actor_type(ty)?, name, version, options)
+    }
+
+    fn actor_type(&self, name: &str) -> Result<ActorType, Diagnostic> {
+        let unknown = || Diagnostic::error(format!("there is no type of actor called `{name}`"));
+        self.catalogue.actor_type(name).ok_or_else(unknown)
     }
 
     /// The one door through which programs and selectors come by actors.
@@ -143,12 +152,15 @@ impl Runner {
         version: Option<&str>,
         options: &[(String, String)],
     ) -> Result<Composition, Diagnostic> {
-        let actor: Arc<dyn Actor> = if Tool::is_path(name) {
-            let tool = Tool::read(ty.clone(), Path::new(name), version)?;
-            tool.warnings().iter().for_each(|warning| self.tell(Event::Warning(warning)));
-            Arc::new(tool)
-        } else {
-            self.catalogue.actor(ty, name, version)?
+        let actor: Arc<dyn Actor> = match (&self.access, Tool::is_path(name)) {
+            (Access::Survey(_), _) => return self.surveyed(ty, name).map(Composition::atom),
+            (_, false) => self.catalogue.actor(ty, name, version)?,
+            (Access::Guest(_), true) => self.selected(ty, name, version)?,
+            (Access::Own, true) => {
+                let tool = Tool::read(ty.clone(), Path::new(name), version)?;
+                tool.warnings().iter().for_each(|warning| self.tell(Event::Warning(warning)));
+                Arc::new(tool)
+            }
         };
         Ok(Composition::atom(if options.is_empty() { actor } else { actor.configured(options)? }))
     }
@@ -189,7 +201,8 @@ impl Runner {
         self.prepare(composition)
     }
 
-    pub(crate) fn prepare(&self, composition: &Composition) -> Result<(), Diagnostic> {
+    #[doc(hidden)]
+    pub fn prepare(&self, composition: &Composition) -> Result<(), Diagnostic> {
         match composition.form() {
             Form::Atom(actor) => actor.prepare(self),
             _ => composition.parts().iter().try_for_each(|part| self.prepare(part)),
@@ -197,7 +210,11 @@ impl Runner {
     }
 
     pub(crate) fn sandbox(&self) -> Result<Option<&Sandbox>, Diagnostic> {
-        let found = self.sandbox.as_ref().map(|cell| cell.get_or_init(Sandbox::find));
+        let find = || match &self.access {
+            Access::Guest(enclosure) => Sandbox::for_guests(&enclosure.private),
+            _ => Sandbox::find(),
+        };
+        let found = self.sandbox.as_ref().map(|cell| cell.get_or_init(find));
         found.map(|found| found.as_ref().map_err(Clone::clone)).transpose()
     }
 

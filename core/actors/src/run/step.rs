@@ -69,7 +69,10 @@ impl Step<'_> {
         content: impl AsRef<[u8]>,
     ) -> Result<Artifact, Failure> {
         let path = self.new_path(name)?;
-        std::fs::write(&path, content)?;
+        std::fs::write(&path, content).map_err(|error| {
+            let _ = std::fs::remove_file(&path);
+            Failure::error(format!("cannot write `{}`: {error}", files::shown(&path)))
+        })?;
         Ok(Artifact::from_path(ty, path)?)
     }
 

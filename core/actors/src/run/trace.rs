@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::{Artifact, ArtifactType, Artifacts, Composition, Failure};
+use crate::{Artifact, ArtifactType, Artifacts, Composition, Failure, Verdict};
 
 const FORMAT: u32 = 1;
 
@@ -42,6 +42,25 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// What a user should hear when this ends.
+    #[doc(hidden)]
+    pub fn remarks(&self) -> Vec<String> {
+        // One that was stopped, as by the winner of a portfolio, has nothing to say.
+        if self.failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::Unknown) {
+            return Vec::new();
+        }
+        let notes = self.notes.iter().filter(|_| self.composition.parts().is_empty()).cloned();
+        let all = notes.chain(self.failure.iter().map(Failure::to_string));
+        all.map(|text| format!("{}: {text}", self.composition.name())).collect()
+    }
+
+    /// Whether a fault of an actor's own code ended this or a part of it.
+    #[doc(hidden)]
+    pub fn has_internal_error(&self) -> bool {
+        self.failure.as_ref().is_some_and(|it| it.is_internal)
+            || self.parts.iter().any(|part| cavil_sat::deep(|| part.has_internal_error()))
+    }
+
     /// Writes `trace.json` piece by piece, so that a long trace is never held as a whole document.
     pub(super) fn write_all(traces: &[Self], run: &Path, out: &mut impl Write) -> io::Result<()> {
         write!(out, "{{\"format\":{FORMAT},\"executions\":")?;

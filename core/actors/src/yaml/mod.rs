@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use crate::{Diagnostic, Location, Source, listed};
+use crate::access::Access;
+use crate::{Diagnostic, Location, Source, files, listed};
 
 const SIZE_LIMIT: u64 = 1 << 20;
 
@@ -16,7 +17,8 @@ type Entries = IndexMap<String, (Location, Node)>;
 
 /// A value. All scalars are text, so the version `1.10` stays `1.10`.
 #[derive(Clone)]
-pub(crate) struct Node {
+pub struct Node {
+    /// Where it is written.
     pub place: Location,
     value: Rc<Value>,
     size: usize,
@@ -31,15 +33,17 @@ enum Value {
 }
 
 pub(crate) fn load(path: &Path) -> Read<Source> {
-    Source::from_file(path, SIZE_LIMIT).map_err(|error| match error.help() {
-        Some(_) => Diagnostic::error(error.message()),
-        None => error,
-    })
+    files::read(path, SIZE_LIMIT)
 }
 
 /// The first document, with its imports merged in.
-pub(crate) fn read(source: &Source) -> Read<Node> {
-    reader::read(source)?.with_imports()
+pub(crate) fn read(source: &Source, access: &Access) -> Read<Node> {
+    reader::read(source, Some(access))?.with_imports()
+}
+
+/// A document that may name no other file.
+pub fn read_alone(source: &Source) -> Read<Node> {
+    reader::read(source, None)
 }
 
 /// A path that is written at `place`.
@@ -60,10 +64,12 @@ impl Node {
         Self { place, value: Rc::new(value), size, depth }
     }
 
+    /// An error at its place.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         self.place.error(message)
     }
 
+    /// Its text, unless it is a list, a map or null.
     pub fn text(&self) -> Read<&str> {
         match &*self.value {
             Value::Text(text) => Ok(text),
@@ -85,15 +91,15 @@ impl Node {
         }
     }
 
-    pub fn texts(&self) -> Read<Vec<String>> {
+    pub(crate) fn texts(&self) -> Read<Vec<String>> {
         self.items().iter().map(|item| item.text().map(str::to_owned)).collect()
     }
 
-    pub fn is_null(&self) -> bool {
+    pub(crate) fn is_null(&self) -> bool {
         matches!(*self.value, Value::Null)
     }
 
-    pub fn entries(&self) -> Read<&Entries> {
+    pub(crate) fn entries(&self) -> Read<&Entries> {
         match &*self.value {
             Value::Map(entries) => Ok(entries),
             _ => Err(self.error("expected lines of the form `key: value`")),
@@ -105,13 +111,14 @@ impl Node {
         self.entries().ok()?.get(key).map(|it| &it.1).filter(|node| !node.is_null())
     }
 
+    /// The same, or else an error.
     pub fn required(&self, key: &str) -> Read<&Node> {
         self.entries()?;
         self.get(key).ok_or_else(|| self.error(format!("`{key}` is missing")))
     }
 
     /// A complaint about each key of this map that is not `known`.
-    pub fn strangers(
+    pub(crate) fn strangers(
         &self,
         known: &[&str],
         complain: fn(String) -> Diagnostic,
@@ -125,7 +132,7 @@ impl Node {
     }
 
     /// Refuses any key of this map that is not `known`.
-    pub fn only(&self, known: &[&str]) -> Read<()> {
+    pub(crate) fn only(&self, known: &[&str]) -> Read<()> {
         self.strangers(known, Diagnostic::error)?.into_iter().next().map_or(Ok(()), Err)
     }
 

@@ -1,11 +1,14 @@
 //! From the parser's events to values, following each `!include`.
 
 use std::collections::HashMap;
+use std::path::Path;
 
+use cavil_logic::text::Oddity;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::{Entries, Node, Read, Value, beside, load};
-use crate::{Location, Source};
+use super::{Entries, Node, Read, Value, load};
+use crate::access::Access;
+use crate::{ArtifactType, Diagnostic, Location, Source};
 
 const DEPTH_LIMIT: usize = 32;
 /// Aliases and includes can multiply a small file, so values are counted as they are used.
@@ -13,6 +16,7 @@ const VALUE_LIMIT: usize = 100_000;
 
 struct Reader<'a> {
     source: &'a Source,
+    access: Option<&'a Access>,
     parser: Parser<'a, StrInput<'a>>,
     /// Where each character starts, since the parser counts those and not bytes.
     offsets: Vec<usize>,
@@ -20,16 +24,22 @@ struct Reader<'a> {
     values_left: &'a mut usize,
 }
 
-pub(super) fn read(source: &Source) -> Read<Node> {
-    Reader::document(source, 0, &mut { VALUE_LIMIT })
+pub(super) fn read(source: &Source, access: Option<&Access>) -> Read<Node> {
+    Reader::document(source, access, 0, &mut { VALUE_LIMIT })
 }
 
 impl<'a> Reader<'a> {
-    fn document(source: &'a Source, depth: usize, values_left: &'a mut usize) -> Read<Node> {
+    fn document(
+        source: &'a Source,
+        access: Option<&'a Access>,
+        depth: usize,
+        values_left: &'a mut usize,
+    ) -> Read<Node> {
         let text = source.text();
         let offsets = text.char_indices().map(|it| it.0).collect();
         let parser = Parser::new_from_str(text);
-        let mut reader = Self { source, parser, offsets, anchors: HashMap::new(), values_left };
+        let mut reader =
+            Self { source, access, parser, offsets, anchors: HashMap::new(), values_left };
         let node = reader.node(depth)?;
         if let Some(extra) = reader.node(depth)? {
             return Err(extra.error("expected one YAML document, but here is another"));
@@ -46,10 +56,13 @@ impl<'a> Reader<'a> {
         if depth > DEPTH_LIMIT {
             return Err(too_deep(&place));
         }
+        if let Event::Scalar(_, ScalarStyle::Plain, ..) = event {
+            refuse_pasted(&place)?;
+        }
         let (node, anchor) = match event {
             Event::Scalar(name, _, anchor, Some(tag)) if tag.suffix == "include" => {
-                let included = load(&beside(&place, &name)).map_err(|error| error.at(place))?;
-                (Reader::document(&included, depth + 1, self.values_left)?, anchor)
+                let included = self.included(&name).map_err(|error| error.at(place))?;
+                (Reader::document(&included, self.access, depth + 1, self.values_left)?, anchor)
             }
             Event::Scalar(text, style, anchor, _) => {
                 let is_null = style == ScalarStyle::Plain && ["", "~", "null"].contains(&&*text);
@@ -80,6 +93,14 @@ impl<'a> Reader<'a> {
         Ok(Some(node))
     }
 
+    fn included(&self, name: &str) -> Read<Source> {
+        let access =
+            self.access.ok_or_else(|| Diagnostic::error("nothing can be included here"))?;
+        let path = access.resolve(self.source.folder().unwrap_or(Path::new("")), name)?;
+        access.note(&path, ArtifactType::ACTOR_DEFINITION);
+        load(&path)
+    }
+
     fn map(&mut self, place: Location, depth: usize) -> Read<Node> {
         let mut entries = Entries::new();
         while let Some(key) = self.node(depth)? {
@@ -99,11 +120,20 @@ impl<'a> Reader<'a> {
     }
 
     fn event(&mut self) -> Read<Option<(Event<'a>, Location)>> {
-        let offset = |at: usize| self.offsets.get(at).copied().unwrap_or(self.source.text().len());
+        let text = self.source.text();
+        let offset = |at: usize| self.offsets.get(at).copied().unwrap_or(text.len());
         for next in self.parser.by_ref() {
             let (event, span) = next.map_err(|error| {
                 let at = offset(error.marker().index());
-                self.source.error(at..at + 1, format!("this is not YAML: {}", error.info()))
+                let error =
+                    self.source.error(at..at + 1, format!("this is not YAML: {}", error.info()));
+                // The parser may notice only lines later.
+                let end =
+                    text.get(at..).and_then(|it| it.find('\n')).map_or(text.len(), |it| at + it);
+                match Oddity::among(&text[..end], 0) {
+                    Some(it) => error.with_note(self.source.at(it.span), it.message()),
+                    None => error,
+                }
             })?;
             if !matches!(event, Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd) {
                 return Ok(Some((
@@ -120,4 +150,13 @@ impl<'a> Reader<'a> {
         *self.values_left = self.values_left.checked_sub(values).ok_or_else(too_many)?;
         Ok(())
     }
+}
+
+/// To YAML a typographic quote or a non-breaking space is a letter like any other.
+fn refuse_pasted(unquoted: &Location) -> Read<()> {
+    let Some(oddity) = Oddity::among(unquoted.text(), unquoted.range().start) else {
+        return Ok(());
+    };
+    let advice = format!("{}, or put the value in plain quotes", oddity.advice);
+    Err(oddity.error(&unquoted.source).with_help(advice))
 }

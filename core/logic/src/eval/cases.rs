@@ -235,14 +235,14 @@ impl Evaluator<'_> {
         if self.guesses.is_some() && has_opaque_part(ty) {
             return Cardinality::Unknown;
         }
-        self.theory.cardinality(ty, &|ty| self.model.size_of(ty))
+        self.cardinalities[0].borrow_mut().of(self.theory, ty, &|ty| self.model.size_of(ty))
     }
 
     pub(super) fn cardinality_with_families(&self, ty: &Type) -> Cardinality {
         if self.guesses.is_some() && has_opaque_part(ty) {
             return Cardinality::Unknown;
         }
-        self.theory.cardinality_with_families(ty, &|ty| self.model.size_of(ty))
+        self.cardinalities[1].borrow_mut().of(self.theory, ty, &|ty| self.model.size_of(ty))
     }
 
     /// Divides the innermost case. The cases cover it, except where the hole is a rational.

@@ -8,6 +8,8 @@ use crate::{Instance, Model, Problem, Reason, ReasonKind, Term, Theory, Type, Va
 
 const EFFORTS: [usize; 4] = [1, 8, 64, 512];
 const MOST_CHOICES: usize = 16;
+/// However brief the patience, a large problem gets the steps to be gone through a few times.
+const STEPS_PER_SUBTERM: u64 = 16;
 
 /// How long the evaluator tries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +18,12 @@ pub enum Patience {
     Brief,
     /// Some seconds.
     Full,
+}
+
+impl Patience {
+    fn steps(self) -> u64 {
+        if self == Self::Brief { 400_000 } else { 100_000_000 }
+    }
 }
 
 /// Whether a model is a counterexample.
@@ -51,6 +59,16 @@ pub struct Choice {
     pub result: Value,
 }
 
+impl Choice {
+    /// The types of its arguments, and that of its result, which may be a function.
+    #[doc(hidden)]
+    pub fn types(&self, theory: &Theory) -> (Vec<Type>, Type) {
+        let (mut given, last) = theory.type_of(&self.function).uncurried();
+        let rest = given.split_off(self.arguments.len().min(given.len()));
+        (given, Type::curried(rest, last))
+    }
+}
+
 /// Judges whether `model` is a counterexample, provided that the definitions are consistent.
 pub fn confirm(
     problem: &Problem,
@@ -60,8 +78,8 @@ pub fn confirm(
 ) -> Result<Judgement, Stop> {
     let footprint = problem.footprint(budget)?;
     let (mut choices, mut assumes) = (Vec::new(), Vec::new());
-    let mut open = None;
-    let answer = with_growing_effort(&problem.theory, model, patience, budget, |evaluator| {
+    let (mut open, steps) = (None, patience.steps() + STEPS_PER_SUBTERM * footprint.size);
+    let answer = with_growing_effort(&problem.theory, model, steps, budget, |evaluator| {
         open = None;
         let env = evaluator.load_model(problem)?;
         let conjecture = (None, &problem.conjecture.formula);
@@ -114,20 +132,24 @@ pub fn evaluate(
     patience: Patience,
     budget: &Budget,
 ) -> Result<Value, Reason> {
-    let answer = with_growing_effort(&problem.theory, model, patience, budget, |evaluator| {
-        let env = evaluator.load_model(problem)?;
-        evaluator.describe(&env.delay(term))
-    });
+    let answer =
+        with_growing_effort(&problem.theory, model, patience.steps(), budget, |evaluator| {
+            let env = evaluator.load_model(problem)?;
+            evaluator.describe(&env.delay(term))
+        });
     answer.map_err(|doubt| explain(&problem.theory, doubt))
 }
 
 /// Whether a subset or quotient type has a value, when every uninterpreted type has one element
 /// and every uninterpreted symbol the first value of its type; `None` if that cannot be told.
 pub fn is_inhabited(theory: &Theory, ty: &Type, budget: &Budget) -> Option<bool> {
-    let inhabited =
-        with_growing_effort(theory, &Model::default(), Patience::Brief, budget, |evaluator| {
-            evaluator.has_a_value(ty)
-        });
+    let inhabited = with_growing_effort(
+        theory,
+        &Model::default(),
+        Patience::Brief.steps(),
+        budget,
+        |evaluator| evaluator.has_a_value(ty),
+    );
     inhabited.ok()
 }
 
@@ -135,11 +157,10 @@ pub fn is_inhabited(theory: &Theory, ty: &Type, budget: &Budget) -> Option<bool>
 fn with_growing_effort<T>(
     theory: &Theory,
     model: &Model,
-    patience: Patience,
+    mut steps: u64,
     budget: &Budget,
     mut task: impl FnMut(&mut Evaluator) -> Answer<T>,
 ) -> Answer<T> {
-    let mut steps = if patience == Patience::Brief { 400_000 } else { 100_000_000 };
     let mut doubt = None;
     for effort in EFFORTS {
         let mut evaluator = Evaluator::new(theory, model, budget, effort, steps);

@@ -100,7 +100,7 @@ impl Evaluator<'_> {
             }
             belief.clone()
         };
-        let now = self.apply_rules(goals, &goal);
+        let now = self.speculating(false, |this| this.apply_rules(goals, &goal));
         let progress = &mut *goals.progress.borrow_mut();
         match (&before, &now) {
             (_, Err(doubt)) if doubt.is_fatal() => return now,

@@ -3,10 +3,14 @@
 use std::rc::Rc;
 
 use num_traits::{Signed, Zero};
+use rustc_hash::FxHashMap;
 
 use super::Evaluator;
 use super::runtime::{Answer, Code, Doubt, Env, Live, Thunk};
 use crate::{Instance, SymbolId, Type, TypeKind, Value};
+
+/// A longer table on an uninterpreted type gets an index.
+const LONGEST_SCANNED: usize = 8;
 
 /// The types on the way down to a value, outermost first, each with its knot if it is a loop.
 type Path = Vec<(Type, Option<Thunk>)>;
@@ -84,7 +88,15 @@ impl Evaluator<'_> {
                 let default = this.load_part(&table.default, to, path)?;
                 let closed = path.iter().all(|(_, knot)| knot.is_none());
                 let stored = closed.then(|| value.clone());
-                Ok(Live::function(ty.clone(), Code::Table { entries, default, stored }))
+                let mut by_element = FxHashMap::default();
+                if entries.len() > LONGEST_SCANNED {
+                    for ((argument, _), (_, result)) in table.entries.iter().zip(&entries) {
+                        if let Value::Element(element) = argument {
+                            by_element.entry(*element).or_insert_with(|| Thunk::clone(result));
+                        }
+                    }
+                }
+                Ok(Live::function(ty.clone(), Code::Table { entries, default, by_element, stored }))
             }
             _ => Err(this.not_of_type(ty)),
         })

@@ -8,6 +8,7 @@ mod arithmetic;
 mod cases;
 mod confirm;
 mod describe;
+mod environment;
 mod equality;
 mod fixed_point;
 mod load;
@@ -16,14 +17,15 @@ mod quantifier;
 mod runtime;
 mod sets;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use cavil_sat::{Budget, deep};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Definition, Instance, Meaning, Model, Op, Quantifier, Recursion, Term, TermKind, Theory, Type,
-    Value,
+    Cardinalities, Definition, Instance, Meaning, Model, Op, Quantifier, Recursion, Term, TermKind,
+    Theory, Type, Value,
 };
 use cases::{Case, Split};
 pub use confirm::{Choice, Judgement, Patience, Verdict, confirm, evaluate, is_inhabited};
@@ -52,6 +54,10 @@ struct Evaluator<'a> {
     shared_in_cases: Vec<(Instance, Vec<Key>)>,
     settled_goals: FxHashMap<(Instance, Vec<Key>), bool>,
     finite_types: FxHashMap<Type, Rc<[Value]>>,
+    /// Without families, and with them.
+    cardinalities: [RefCell<Cardinalities>; 2],
+    /// Whether an operand is being tried only to spare a split that an earlier one asked for.
+    is_speculating: bool,
     /// Thunks that may contain themselves, and so must be cut to be freed.
     knots: Vec<Thunk>,
     choices: Vec<Choice>,
@@ -80,6 +86,9 @@ impl<'a> Evaluator<'a> {
             shared_in_cases: Vec::new(),
             settled_goals: FxHashMap::default(),
             finite_types: FxHashMap::default(),
+            cardinalities: [Cardinalities::default(), Cardinalities::with_families()]
+                .map(RefCell::new),
+            is_speculating: false,
             knots: Vec::new(),
             choices: Vec::new(),
             guesses: None,
@@ -155,8 +164,15 @@ impl<'a> Evaluator<'a> {
                 let branch = if self.truth(&operands[0], env)? { 1 } else { 2 };
                 return self.eval(&operands[branch], env);
             }
-            Op::Choose => return self.choose(&operand(0), &operand(1), &env.resolve(ty)),
-            Op::Sum => return self.sum(&operand(0), &operand(1), &env.resolve(operands[0].ty())),
+            Op::Choose => return self.eval_choice(&operand(0), &operands[1], env),
+            Op::Sum => {
+                let ty = env.resolve(operands[0].ty());
+                let members = match self.listed_elements(&operands[1], env)? {
+                    Some(members) => members,
+                    None => self.members(&operand(1), &ty)?.unwrap_or_default(),
+                };
+                return self.sum(&operand(0), &members, &ty);
+            }
             Op::Convert => {
                 let value = self.eval(&operands[0], env)?;
                 return self.convert(value, &env.resolve(ty));
@@ -187,7 +203,9 @@ impl<'a> Evaluator<'a> {
     ) -> Answer<bool> {
         let mut doubt: Option<Doubt> = None;
         for item in items {
-            match test(self, item) {
+            let awaits_a_split =
+                matches!(&doubt, Some(Doubt::Needs(it)) if matches!(**it, Split::Shape(_)));
+            match self.speculating(self.is_speculating || awaits_a_split, |this| test(this, item)) {
                 Ok(true) => return Ok(true),
                 Ok(false) => {}
                 Err(fatal) if fatal.is_fatal() => return Err(fatal),
@@ -197,6 +215,14 @@ impl<'a> Evaluator<'a> {
         doubt.map_or(Ok(false), Err)
     }
 
+    /// Runs `step` as a speculation or not. What is remembered must not be one, which may give up.
+    fn speculating<T>(&mut self, is_so: bool, step: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.is_speculating, is_so);
+        let result = step(self);
+        self.is_speculating = before;
+        result
+    }
+
     fn force(&mut self, thunk: &Thunk) -> Answer<Live> {
         let state = thunk.0.0.borrow().clone();
         match state {
@@ -204,7 +230,7 @@ impl<'a> Evaluator<'a> {
             State::Open(hole) => self.look_up(&hole),
             State::Delayed(term, env) => {
                 thunk.set(Err(Doubt::Diverges));
-                let answer = self.eval(&term, &env);
+                let answer = self.speculating(false, |this| this.eval(&term, &env));
                 thunk.set(answer.clone());
                 answer
             }
@@ -295,7 +321,12 @@ impl<'a> Evaluator<'a> {
                 let arguments = earlier.iter().chain([argument]).cloned().collect();
                 self.call(instance.clone(), arguments, range(&function.ty)?.clone())
             }
-            Code::Table { entries, default, .. } => {
+            Code::Table { entries, default, by_element, .. } => {
+                if !by_element.is_empty()
+                    && let Live::Element(element) = self.force(argument)?
+                {
+                    return self.force(by_element.get(&element).unwrap_or(default));
+                }
                 for (key, result) in entries {
                     if self.equal(argument, key)? {
                         return self.force(result);

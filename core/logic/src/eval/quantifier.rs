@@ -19,6 +19,9 @@ use crate::{Cardinality, Family, Type, TypeKind, Value, Var};
 /// How often one quantifier may split a hole of an infinite type.
 const SPLITS_PER_EFFORT: usize = 24;
 
+/// How deeply quantifiers nest while speculating. Each level doubles the work that is in vain.
+const DEEPEST_SPECULATION: usize = 8;
+
 /// The property of the quantified values that a witness has.
 pub(super) type Test<'t, 'a> = dyn FnMut(&mut Evaluator<'a>, &[Thunk]) -> Answer<bool> + 't;
 
@@ -72,6 +75,9 @@ impl<'a> Evaluator<'a> {
         manner: Manner,
         test: &mut Test<'_, 'a>,
     ) -> Answer<bool> {
+        if self.is_speculating && self.cases.len() >= DEEPEST_SPECULATION {
+            return Err(Doubt::Diverges);
+        }
         let mut root = Case::new(self.cases.len());
         let holes: Vec<Hole> = variables.iter().map(|(_, ty)| root.new_hole(ty.clone())).collect();
         let values: Vec<Thunk> =

@@ -6,11 +6,12 @@ use std::rc::Rc;
 use cavil_sat::{Stop, deep};
 use num_bigint::BigInt;
 use num_rational::BigRational;
+use rustc_hash::FxHashMap;
 
 use super::cases::{Hole, Split};
-use super::fixed_point::Goals;
+pub(super) use super::environment::Env;
 use crate::linear::Linear;
-use crate::{Instance, Substitution, SymbolId, Term, Type, Value, Var};
+use crate::{Instance, SymbolId, Term, Type, Value, Var};
 
 pub(super) type Answer<T> = Result<T, Doubt>;
 
@@ -62,6 +63,8 @@ pub(super) enum Code {
     Table {
         entries: Vec<(Thunk, Thunk)>,
         default: Thunk,
+        /// The results of the entries by their element, or else empty.
+        by_element: FxHashMap<usize, Thunk>,
         stored: Option<Value>,
     },
     /// One entry, and another function everywhere else.
@@ -84,21 +87,6 @@ pub(super) enum State {
     /// Looked up in the current case each time.
     Open(Hole),
     Done(Answer<Live>),
-}
-
-/// The values of the variables in scope, and the types of the type variables.
-#[derive(Clone, Default)]
-pub(super) struct Env {
-    bindings: Option<Rc<Binding>>,
-    pub types: Rc<Substitution>,
-    /// The fixed point being computed, inside the rules of a predicate.
-    pub goals: Option<Rc<Goals>>,
-}
-
-struct Binding {
-    variable: Var,
-    value: Thunk,
-    outer: Option<Rc<Binding>>,
 }
 
 impl Doubt {
@@ -167,48 +155,9 @@ impl From<Live> for Thunk {
     }
 }
 
-impl Env {
-    pub fn new(types: Substitution, goals: Option<Rc<Goals>>) -> Self {
-        Self { bindings: None, types: Rc::new(types), goals }
-    }
-
-    pub fn with(&self, variables: &[Var], values: &[Thunk]) -> Self {
-        let mut env = self.clone();
-        for (variable, value) in std::iter::zip(variables, values) {
-            let (variable, value, outer) = (variable.clone(), value.clone(), env.bindings.take());
-            env.bindings = Some(Rc::new(Binding { variable, value, outer }));
-        }
-        env
-    }
-
-    pub fn get(&self, variable: &Var) -> Answer<&Thunk> {
-        std::iter::successors(self.bindings.as_deref(), |binding| binding.outer.as_deref())
-            .find(|binding| binding.variable == *variable)
-            .map(|binding| &binding.value)
-            .ok_or_else(|| Doubt::Malformed(format!("{} has no value", variable.name()).into()))
-    }
-
-    pub fn resolve(&self, ty: &Type) -> Type {
-        ty.substitute(&self.types)
-    }
-
-    /// The term's value, to be computed when needed.
-    pub fn delay(&self, term: &Term) -> Thunk {
-        let known = term.as_var().and_then(|variable| self.get(variable).ok());
-        known.cloned().unwrap_or_else(|| Thunk::new(State::Delayed(term.clone(), self.clone())))
-    }
-}
-
 impl Drop for Slot {
     fn drop(&mut self) {
         let state = self.0.replace(State::Done(Ok(Live::Bool(false))));
         deep(|| drop(state));
-    }
-}
-
-impl Drop for Binding {
-    fn drop(&mut self) {
-        let outer = self.outer.take();
-        deep(|| drop(outer));
     }
 }

@@ -1,16 +1,38 @@
 //! The operations that look at a set as a whole: choice, sums and finiteness.
 
+use indexmap::IndexSet;
 use num_bigint::BigInt;
 
-use super::runtime::{Answer, Code, Doubt, Live, Thunk};
+use super::runtime::{Answer, Code, Doubt, Env, Live, State, Thunk};
 use super::{Evaluator, arithmetic, domain, range};
-use crate::{Cardinality, Op, Type, Value};
+use crate::{Cardinality, Instance, Meaning, Op, Term, Type, Value};
 
 const CLASSES_PER_EFFORT: usize = 8;
 
 impl Evaluator<'_> {
+    /// An unspecified value that is only preferred may not be taken, so what is chosen is noted for
+    /// it. One that is not a function of the set says nothing about this choice, and is left out.
+    pub(super) fn eval_choice(&mut self, set: &Thunk, preferred: &Term, env: &Env) -> Answer<Live> {
+        let ty = env.resolve(preferred.ty());
+        let is_open =
+            |it: &Instance| matches!(self.theory[it.symbol].meaning, Meaning::Unspecified);
+        let Some((open, arguments)) = preferred.as_call().filter(|it| is_open(it.0)) else {
+            return self.choose(set, &env.delay(preferred), &ty);
+        };
+        let open = Instance { symbol: open.symbol, types: env.types.apply(&open.types) };
+        let arguments = Vec::from_iter(arguments.iter().map(|it| env.delay(it)));
+        let preferred = self.speculating(false, |this| {
+            this.constant(&open).and_then(|function| this.apply_all(function, &arguments))
+        });
+        let chosen = self.choose(set, &Thunk::new(State::Done(preferred)), &ty)?;
+        if !arguments.is_empty() {
+            self.note_choice(open, &arguments, &chosen);
+        }
+        Ok(chosen)
+    }
+
     /// See [`Op::Choose`].
-    pub(super) fn choose(&mut self, set: &Thunk, preferred: &Thunk, ty: &Type) -> Answer<Live> {
+    fn choose(&mut self, set: &Thunk, preferred: &Thunk, ty: &Type) -> Answer<Live> {
         if self.holds(set, std::slice::from_ref(preferred))?
             || !self.exists_in(ty, &mut |this, value| this.holds(set, value))?
         {
@@ -25,15 +47,29 @@ impl Evaluator<'_> {
     }
 
     /// See [`Op::Sum`]. `ty` is the type of `summand`.
-    pub(super) fn sum(&mut self, summand: &Thunk, set: &Thunk, ty: &Type) -> Answer<Live> {
+    pub(super) fn sum(&mut self, summand: &Thunk, members: &[Value], ty: &Type) -> Answer<Live> {
         let (element, number) = (domain(ty)?, range(ty)?);
         let mut total = arithmetic::number(&BigInt::ZERO, number);
-        for member in self.members(set, ty)?.unwrap_or_default() {
-            let (summand, member) = (self.force(summand)?, self.load(&member, element)?);
+        for member in members {
+            let (summand, member) = (self.force(summand)?, self.load(member, element)?);
             let term = self.apply(summand, &member.into())?;
             total = self.calculate(Op::Add, total, term, number)?;
         }
         Ok(total)
+    }
+
+    /// Each member once, if the set is written as a list of constants of an uninterpreted type.
+    pub(super) fn listed_elements(&mut self, set: &Term, env: &Env) -> Answer<Option<Vec<Value>>> {
+        let Some(constants) = set.as_listed_set() else { return Ok(None) };
+        let mut members = IndexSet::new();
+        for constant in &constants {
+            match self.eval(constant, env) {
+                Ok(Live::Element(element)) => _ = members.insert(element),
+                Err(fatal) if fatal.is_fatal() => return Err(fatal),
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(members.into_iter().map(Value::Element).collect()))
     }
 
     /// See [`Op::Finite`]. `ty` is the type of `set`.
@@ -64,7 +100,7 @@ impl Evaluator<'_> {
 
     /// Each member once, or `None` if there are infinitely many. The members have the domain of
     /// the function type `ty`.
-    fn members(&mut self, set: &Thunk, ty: &Type) -> Answer<Option<Vec<Value>>> {
+    pub(super) fn members(&mut self, set: &Thunk, ty: &Type) -> Answer<Option<Vec<Value>>> {
         let element = domain(ty)?;
         match self.list_members(set, element) {
             Ok(members) => Ok(Some(members)),

@@ -8,6 +8,7 @@ use crate::{Instance, Type};
 impl Term {
     /// A symbol at type `ty`, which is its declared type at the instance's type arguments.
     /// [`crate::Theory::term`] works that out.
+    #[doc(hidden)]
     pub fn symbol(instance: Instance, ty: Type) -> Self {
         Self::new(TermKind::Symbol(instance), ty)
     }
@@ -49,6 +50,7 @@ impl Term {
     }
 
     /// A quantified formula; `body` if there are no variables.
+    #[doc(hidden)]
     pub fn quantified(quantifier: Quantifier, variables: Vec<Var>, body: Term) -> Self {
         debug_assert!(body.ty().is_bool());
         if variables.is_empty() {
@@ -109,6 +111,7 @@ impl Term {
     }
 
     /// This number in the numeric type `ty`.
+    #[doc(hidden)]
     pub fn convert(self, ty: Type) -> Self {
         debug_assert!(ty.is_numeric());
         Self::new(TermKind::Op(Op::Convert, vec![self]), ty)

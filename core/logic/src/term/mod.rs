@@ -4,6 +4,7 @@
 //! reports type errors before it builds anything.
 
 mod build;
+mod distinct;
 mod op;
 mod walk;
 
@@ -116,6 +117,7 @@ impl Term {
     }
 
     /// The variable, if the term is one.
+    #[doc(hidden)]
     pub fn as_var(&self) -> Option<&Var> {
         match self.kind() {
             TermKind::Var(var) => Some(var),
@@ -124,6 +126,7 @@ impl Term {
     }
 
     /// The function and its arguments, of which there are none unless this is an application.
+    #[doc(hidden)]
     pub fn spine(&self) -> (&Term, &[Term]) {
         match self.kind() {
             TermKind::Apply(function, arguments) => (function, arguments),
@@ -132,6 +135,7 @@ impl Term {
     }
 
     /// The symbol and its arguments, if the term is a symbol or one applied.
+    #[doc(hidden)]
     pub fn as_call(&self) -> Option<(&Instance, &[Term])> {
         let (head, arguments) = self.spine();
         match head.kind() {
@@ -143,6 +147,7 @@ impl Term {
 
 impl Quantifier {
     /// The other quantifier.
+    #[doc(hidden)]
     pub fn dual(self) -> Self {
         match self {
             Self::Forall => Self::Exists,

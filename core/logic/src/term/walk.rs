@@ -9,6 +9,7 @@ use crate::{Instance, Name, Substitution};
 
 impl Term {
     /// The terms directly inside this one, each with the variables bound around it here.
+    #[doc(hidden)]
     pub fn children(&self) -> Vec<(&[Var], &Term)> {
         const NONE: &[Var] = &[];
         match self.kind() {
@@ -32,6 +33,7 @@ impl Term {
     }
 
     /// This term with other children and binders, given in the order of [`Term::children`].
+    #[doc(hidden)]
     pub fn with_children(&self, children: Vec<(Vec<Var>, Term)>) -> Term {
         let mut children = children.into_iter();
         let mut next = || children.next().expect("as many children as before");
@@ -67,6 +69,7 @@ impl Term {
     }
 
     /// This term with `change` applied to each child.
+    #[doc(hidden)]
     pub fn map_children(&self, mut change: impl FnMut(&Term) -> Term) -> Term {
         let children = self.children().into_iter();
         self.with_children(children.map(|(vars, term)| (vars.to_vec(), change(term))).collect())
@@ -91,6 +94,7 @@ impl Term {
     }
 
     /// Each occurrence of a symbol.
+    #[doc(hidden)]
     pub fn symbols(&self) -> impl Iterator<Item = &Instance> {
         self.subterms().filter_map(|term| match term.kind() {
             TermKind::Symbol(instance) => Some(instance),
@@ -99,6 +103,7 @@ impl Term {
     }
 
     /// The type variables, in order of first occurrence.
+    #[doc(hidden)]
     pub fn type_variables(&self) -> Vec<Name> {
         let mut found = Vec::new();
         for part in self.subterms() {
@@ -111,6 +116,7 @@ impl Term {
     }
 
     /// The function applied to arguments, which replace its parameters where it has any.
+    #[doc(hidden)]
     pub fn reduce(&self, arguments: &[Term]) -> Term {
         arguments.iter().fold(self.clone(), |function, argument| match function.kind() {
             TermKind::Lambda(parameter, body) => {
@@ -121,6 +127,7 @@ impl Term {
     }
 
     /// The free variables, in order of first occurrence.
+    #[doc(hidden)]
     pub fn free_variables(&self) -> IndexSet<Var> {
         fn collect(term: &Term, bound: &mut FxHashMap<Var, usize>, free: &mut IndexSet<Var>) {
             if let Some(var) = term.as_var()
@@ -146,6 +153,7 @@ impl Term {
 
     /// Like [`Term::substitute`], replacing type variables too. `replacements` must cover every
     /// free variable whose type changes.
+    #[doc(hidden)]
     pub fn instantiate(
         &self,
         types: &Substitution,
@@ -182,6 +190,7 @@ impl Term {
     }
 
     /// The formulas whose conjunction this is.
+    #[doc(hidden)]
     pub fn conjuncts(&self) -> Vec<&Term> {
         let (mut found, mut pending) = (Vec::new(), vec![self]);
         while let Some(term) = pending.pop() {

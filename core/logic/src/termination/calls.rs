@@ -2,7 +2,8 @@
 
 use cavil_sat::deep;
 
-use super::paths::{Analysis, Attempt, Env, GaveUp, Lemma, Path, Sketch};
+use super::lemmas::Lemma;
+use super::paths::{Analysis, Attempt, Env, GaveUp, Path, Sketch};
 use crate::{GroupId, Op, SymbolId, Term, TermKind, Type, Var};
 
 /// Whose calls are looked for.

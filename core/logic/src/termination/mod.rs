@@ -6,7 +6,9 @@
 
 mod calls;
 mod conditions;
+mod lemmas;
 mod paths;
+mod values;
 
 use cavil_sat::Budget;
 use indexmap::IndexSet;
@@ -47,6 +49,7 @@ struct Graph {
 impl Theory {
     /// Whether the group's equations are proved to have exactly one solution: its recursion
     /// terminates, or its corecursion is productive. `false` if the budget stops first.
+    #[doc(hidden)]
     pub fn is_well_founded(&self, group: GroupId, budget: &Budget) -> bool {
         if let Some(known) = self[group].well_founded.get() {
             return *known;

@@ -129,6 +129,8 @@ impl From<Stop> for Diagnostic {
     fn from(stop: Stop) -> Self {
         let mut diagnostic = Self::error(format!("{stop} while reading the input"));
         diagnostic.0.stop = Some(stop);
+        diagnostic.0.help =
+            (stop == Stop::Memory).then(|| "raise the limit with `--memory`".into());
         diagnostic
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::Diagnostic;
+use super::{Diagnostic, Oddity, decoding};
 
 /// A named text, with `\n` for every line ending. Cheap to clone.
 #[derive(Clone)]
@@ -35,11 +35,13 @@ pub struct Location {
     /// The whole text.
     pub source: Source,
     /// The piece.
+    #[doc(hidden)]
     pub span: Span,
 }
 
 impl Source {
     /// The default limit on the size of one input, in bytes.
+    #[doc(hidden)]
     pub const SIZE_LIMIT: u64 = 256 << 20;
 
     /// A text that came from no file. `name` is what messages call it.
@@ -60,30 +62,22 @@ impl Source {
         Self { folder: Some(folder.into().into()), ..self }
     }
 
-    /// Decodes UTF-8, or UTF-16, or else Latin-1.
+    /// Decodes UTF-16 or UTF-8. Any byte that is no part of UTF-8 is taken for Windows-1252, and
+    /// so for Latin-1.
     pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-            String::from_utf16_lossy(&units)
-        };
-        let text = match bytes[..] {
-            [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => utf16(&bytes, u16::from_be_bytes),
-            _ => String::from_utf8(bytes).unwrap_or_else(|error| {
-                let bytes = error.as_bytes();
-                let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-                bytes.iter().copied().map(char::from).collect()
-            }),
-        };
-        Self::new(name, text)
+        Self::new(name, decoding::decoded(bytes))
     }
 
-    /// Reads and decodes at most `size_limit` bytes, as from standard input.
+    /// Reads and decodes at most `size_limit` bytes, as from standard input. What is no
+    /// text, such as a compressed file, is refused.
     pub fn from_reader(name: &str, reader: impl Read, size_limit: u64) -> Result<Self, Diagnostic> {
         let mut bytes = Vec::new();
         let read = reader.take(size_limit.saturating_add(1)).read_to_end(&mut bytes);
         if read.map_err(|error| unreadable(name, &error))? as u64 > size_limit {
             return Err(too_large(name, size_limit));
+        }
+        if let Some((what, advice)) = decoding::mistake(&bytes) {
+            return Err(Diagnostic::error(format!("`{name}` {what}")).with_help(advice));
         }
         Ok(Self::from_bytes(name, bytes))
     }
@@ -153,6 +147,9 @@ impl Source {
 fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {
     use std::io::ErrorKind::{IsADirectory, NotFound, PermissionDenied};
     let cause = match error.kind() {
+        NotFound if let Some(Oddity { what, .. }) = Oddity::in_name(name, 0) => {
+            format!("there is no such file; this name has {what}")
+        }
         NotFound => "there is no such file".into(),
         IsADirectory => "it is a folder".into(),
         PermissionDenied => "permission is denied".into(),
@@ -172,6 +169,7 @@ fn too_large(name: &str, limit: u64) -> Diagnostic {
 
 impl Span {
     /// From the start of this span to the end of a later one.
+    #[doc(hidden)]
     pub fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end.max(self.end) }
     }

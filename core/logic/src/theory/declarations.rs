@@ -134,6 +134,7 @@ pub struct Group {
     pub recursion: Recursion,
     /// What the input promises about the equations.
     pub promise: Promise,
+    /// Shared among copies of the theory, so it must depend on no later definition.
     pub(crate) well_founded: OnceLock<bool>,
 }
 

@@ -21,6 +21,7 @@ pub enum Family {
 
 impl Theory {
     /// Declares and defines the type of a family.
+    #[doc(hidden)]
     pub fn define_family(&mut self, family: Family) -> TypeId {
         let (name, constructor, arity) = match family {
             Family::Words(width) => (format!("BitVec{width}"), format!("bv{width}"), 0),
@@ -50,6 +51,7 @@ impl Theory {
     }
 
     /// The family of a type, if it has one.
+    #[doc(hidden)]
     pub fn family(&self, ty: &Type) -> Option<Family> {
         self.declaration(ty)?.family
     }

@@ -31,6 +31,7 @@ pub struct NotPositive {
 
 impl Theory {
     /// Defines declared symbols as the least, or greatest, predicates that obey `rules`.
+    #[doc(hidden)]
     pub fn define_predicates(
         &mut self,
         predicates: &[SymbolId],
@@ -90,6 +91,7 @@ fn misused(term: &Term, polarity: Option<bool>, predicates: &[SymbolId]) -> Opti
 impl Term {
     /// The polarity of a child, by its position in [`Term::children`], given this term's own:
     /// `true` is positive, `false` negative, and `None` both or neither.
+    #[doc(hidden)]
     pub fn polarity_of_child(&self, position: usize, polarity: Option<bool>) -> Option<bool> {
         match (self.kind(), position) {
             (TermKind::Op(Op::Not | Op::Implies, _), 0) => polarity.map(|positive| !positive),

@@ -2,7 +2,11 @@
 //!
 //! Names are for display alone. Readers resolve them, so two symbols may share one.
 
+mod canonical;
+mod cardinality;
+mod chunks;
 mod declarations;
+mod descent;
 mod families;
 mod first_value;
 mod inductive;
@@ -13,19 +17,27 @@ mod solutions;
 use std::ops::Index;
 use std::sync::OnceLock;
 
+use crate::footprint::Recent;
 use crate::{Name, Reason, Substitution, Term, Type, TypeKind, Var};
+pub use cardinality::{Cardinalities, Cardinality};
+use chunks::Chunks;
 pub use declarations::*;
 pub use families::Family;
 pub use inductive::{NotPositive, Rule};
-pub use shape::Cardinality;
+
 pub use solutions::Solution;
 
 /// The types and symbols that terms refer to.
 #[derive(Clone, Debug, Default)]
 pub struct Theory {
-    types: Vec<TypeDeclaration>,
-    symbols: Vec<Symbol>,
-    groups: Vec<Group>,
+    types: Chunks<TypeDeclaration>,
+    symbols: Chunks<Symbol>,
+    groups: Chunks<Group>,
+    /// The recursive groups that nobody promises to be consistent.
+    unvouched: Chunks<GroupId>,
+    /// The symbols that have solutions, in order of definition.
+    solved: Chunks<SymbolId>,
+    pub(crate) footprints: Recent,
     has_general_models: bool,
     doubt: Option<Reason>,
 }
@@ -76,6 +88,7 @@ impl Theory {
 
     /// Makes a declared type a copy of the set `members`, and returns its one constructor.
     /// A term may apply that constructor only where the argument is known to be a member.
+    #[doc(hidden)]
     pub fn define_subset(&mut self, id: TypeId, name: impl Into<Name>, members: Term) -> SymbolId {
         let base = members.ty().uncurried().0.remove(0);
         self.types[id.0].flavour = Flavour::Subset(members);
@@ -85,6 +98,7 @@ impl Theory {
     /// Makes a declared type the classes of a partial equivalence, and returns its one constructor.
     /// A term may apply that constructor only to a value known to be related to itself, and may
     /// use a matched field only in ways that give the same result for its whole class.
+    #[doc(hidden)]
     pub fn define_quotient(&mut self, id: TypeId, name: impl Into<Name>, same: Term) -> SymbolId {
         let base = same.ty().uncurried().0.remove(0);
         self.types[id.0].flavour = Flavour::Quotient(same);
@@ -92,11 +106,13 @@ impl Theory {
     }
 
     /// Sets how the type's values are written.
+    #[doc(hidden)]
     pub fn set_notation(&mut self, id: TypeId, notation: Notation) {
         self.types[id.0].notation = notation;
     }
 
     /// Has the values of a type with one constructor written as records with these fields.
+    #[doc(hidden)]
     pub fn set_record(&mut self, id: TypeId, labels: Vec<Name>) {
         self.types[id.0].notation = Notation::Record;
         self.types[id.0].labels = labels;
@@ -117,6 +133,7 @@ impl Theory {
 
     /// Declares the function that gives the values which the definition of `name` leaves open.
     /// It takes the same arguments, so that a model can be shown as `hd [] = a1`.
+    #[doc(hidden)]
     pub fn declare_unspecified(
         &mut self,
         name: impl Into<Name>,
@@ -130,6 +147,7 @@ impl Theory {
 
     /// Defines declared symbols by one equation each: `symbol parameters = body`.
     /// The bodies may use these symbols, and those that are already final.
+    #[doc(hidden)]
     pub fn define(
         &mut self,
         equations: Vec<(SymbolId, Vec<Var>, Term)>,
@@ -139,6 +157,7 @@ impl Theory {
     }
 
     /// Like [`Theory::define`], for functions that produce codata.
+    #[doc(hidden)]
     pub fn define_corecursive(
         &mut self,
         equations: Vec<(SymbolId, Vec<Var>, Term)>,
@@ -156,12 +175,18 @@ impl Theory {
         let group = GroupId(self.groups.len());
         let members: Vec<SymbolId> = equations.iter().map(|(symbol, ..)| *symbol).collect();
         let mut used = equations.iter().flat_map(|(_, _, body)| body.symbols());
-        let recursive = used.any(|instance| members.contains(&instance.symbol));
+        let own: rustc_hash::FxHashSet<&SymbolId> = members.iter().collect();
+        let recursive = used.any(|instance| own.contains(&instance.symbol));
         let recursion = if recursive { recursion } else { Recursion::None };
         drop(used);
         for (symbol, parameters, body) in equations {
             self.symbols[symbol.0].meaning =
                 Meaning::Defined(Definition { parameters, body, group });
+        }
+        if promise == Promise::Nothing
+            && matches!(recursion, Recursion::Recursive | Recursion::Corecursive)
+        {
+            self.unvouched.push(group);
         }
         self.groups.push(Group { members, recursion, promise, well_founded: OnceLock::new() });
         group
@@ -169,21 +194,25 @@ impl Theory {
 
     /// Says that the input's semantics also has models with fewer functions (Henkin's) or fewer
     /// types than the standard ones that are searched.
+    #[doc(hidden)]
     pub fn admit_general_models(&mut self) {
         self.has_general_models = true;
     }
 
     /// Whether [`Theory::admit_general_models`] was called.
+    #[doc(hidden)]
     pub fn has_general_models(&self) -> bool {
         self.has_general_models
     }
 
     /// Says that the axioms may ask more than the input does, so that only a model shows anything.
+    #[doc(hidden)]
     pub fn doubt_axioms(&mut self, reason: Reason) {
         self.doubt = Some(reason);
     }
 
     /// The reason given to [`Theory::doubt_axioms`].
+    #[doc(hidden)]
     pub fn doubt_about_axioms(&self) -> Option<&Reason> {
         self.doubt.as_ref()
     }
@@ -201,11 +230,13 @@ impl Theory {
     }
 
     /// The replacement of the symbol's type parameters by the instance's arguments.
+    #[doc(hidden)]
     pub fn substitution(&self, instance: &Instance) -> Substitution {
         Substitution::new(&self[instance.symbol].type_parameters, &instance.types)
     }
 
     /// The declaration behind a named type.
+    #[doc(hidden)]
     pub fn declaration(&self, ty: &Type) -> Option<&TypeDeclaration> {
         match ty.kind() {
             TypeKind::Named(id, _) => Some(&self[*id]),
@@ -214,21 +245,30 @@ impl Theory {
     }
 
     /// All types, in order of declaration.
+    #[doc(hidden)]
     pub fn types(&self) -> impl DoubleEndedIterator<Item = TypeId> + use<> {
         (0..self.types.len()).map(TypeId)
     }
 
     /// All symbols, in order of declaration.
+    #[doc(hidden)]
     pub fn symbols(&self) -> impl DoubleEndedIterator<Item = SymbolId> + use<> {
         (0..self.symbols.len()).map(SymbolId)
     }
 
+    /// The groups whose equations nobody promises to have a solution, in order.
+    pub(crate) fn unvouched_groups(&self) -> impl Iterator<Item = GroupId> {
+        self.unvouched.iter().copied()
+    }
+
     /// All groups of definitions, in order.
+    #[doc(hidden)]
     pub fn groups(&self) -> impl DoubleEndedIterator<Item = GroupId> + use<> {
         (0..self.groups.len()).map(GroupId)
     }
 }
 
+#[doc(hidden)]
 impl Index<TypeId> for Theory {
     type Output = TypeDeclaration;
 
@@ -237,6 +277,7 @@ impl Index<TypeId> for Theory {
     }
 }
 
+#[doc(hidden)]
 impl Index<SymbolId> for Theory {
     type Output = Symbol;
 
@@ -245,6 +286,7 @@ impl Index<SymbolId> for Theory {
     }
 }
 
+#[doc(hidden)]
 impl Index<GroupId> for Theory {
     type Output = Group;
 

@@ -1,20 +1,7 @@
-//! What the values of a type look like, and how many there are.
+//! What the values of a type look like.
 
-use cavil_sat::deep;
-
-use super::{Family, Flavour, SymbolId, Theory};
+use super::{Flavour, SymbolId, Theory};
 use crate::{Substitution, Term, Type, TypeKind};
-
-/// How many values a type has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cardinality {
-    /// This many, or more if it is `u64::MAX`.
-    Finite(u64),
-    /// Infinitely many.
-    Infinite,
-    /// Not known from the declarations alone, as for a subset or a quotient.
-    Unknown,
-}
 
 impl Theory {
     /// Whether the model chooses the values of `ty`: a type variable or an uninterpreted type.
@@ -46,6 +33,7 @@ impl Theory {
     }
 
     /// The types of the values directly inside one of type `ty`.
+    #[doc(hidden)]
     pub fn components(&self, ty: &Type) -> Vec<Type> {
         match ty.as_function() {
             Some((from, to)) => vec![from.clone(), to.clone()],
@@ -54,6 +42,7 @@ impl Theory {
     }
 
     /// The set that the field of a subset type belongs to.
+    #[doc(hidden)]
     pub fn subset_members(&self, ty: &Type) -> Option<Term> {
         match &self.declaration(ty)?.flavour {
             Flavour::Subset(members) => Some(members.instantiate(&self.arguments_of(ty), [])),
@@ -62,6 +51,7 @@ impl Theory {
     }
 
     /// The relation whose classes a quotient type has.
+    #[doc(hidden)]
     pub fn quotient_relation(&self, ty: &Type) -> Option<Term> {
         match &self.declaration(ty)?.flavour {
             Flavour::Quotient(same) => Some(same.instantiate(&self.arguments_of(ty), [])),
@@ -70,6 +60,7 @@ impl Theory {
     }
 
     /// The replacement of a named type's parameters by its arguments.
+    #[doc(hidden)]
     pub fn arguments_of(&self, ty: &Type) -> Substitution {
         match ty.kind() {
             TypeKind::Named(id, arguments) => Substitution::new(&self[*id].parameters, arguments),
@@ -79,108 +70,10 @@ impl Theory {
 
     /// Whether a value may contain itself by way of `types`. The latest declaration among them
     /// is the one whose recursion the cycle follows; the others are only containers.
+    #[doc(hidden)]
     pub fn may_cycle(&self, types: &[Type]) -> bool {
         let declarations = types.iter().filter_map(|ty| self.declaration(ty));
         let latest = declarations.max_by_key(|declaration| declaration.first_of_group);
         latest.is_some_and(|declaration| matches!(declaration.flavour, Flavour::Codata))
-    }
-
-    /// Whether `ty` comes from a non-uniform recursion, whose types never repeat.
-    pub(super) fn keeps_growing(&self, ty: &Type, outer: &[Type]) -> bool {
-        const REPEATS: usize = 4;
-        let head = |ty: &Type| match ty.kind() {
-            TypeKind::Named(id, _) => Some(*id),
-            _ => None,
-        };
-        let smaller = outer.iter().filter(|it| head(it) == head(ty) && it.depth() < ty.depth());
-        smaller.count() >= REPEATS
-    }
-
-    /// How many values `ty` has, given the size of each uninterpreted type.
-    pub fn cardinality(&self, ty: &Type, size_of: &dyn Fn(&Type) -> usize) -> Cardinality {
-        self.count(ty, size_of, false, &mut Vec::new())
-    }
-
-    /// Like [`Theory::cardinality`], but it also counts words and finite sets, which are subsets.
-    pub fn cardinality_with_families(
-        &self,
-        ty: &Type,
-        size_of: &dyn Fn(&Type) -> usize,
-    ) -> Cardinality {
-        self.count(ty, size_of, true, &mut Vec::new())
-    }
-
-    fn count(
-        &self,
-        ty: &Type,
-        size_of: &dyn Fn(&Type) -> usize,
-        families: bool,
-        outer: &mut Vec<Type>,
-    ) -> Cardinality {
-        use Cardinality::{Finite, Infinite, Unknown};
-        if self.is_uninterpreted(ty) {
-            return Finite(size_of(ty) as u64);
-        }
-        if let Some(at) = outer.iter().position(|it| it == ty) {
-            // Codata that never offers a choice has one value; telling so is not worth the code.
-            let branches = |ty: &Type| self.constructors(ty).len() > 1;
-            let cycle = &outer[at..];
-            return if self.may_cycle(cycle) && !cycle.iter().any(branches) {
-                Unknown
-            } else {
-                Infinite
-            };
-        }
-        match ty.kind() {
-            TypeKind::Bool => Finite(2),
-            TypeKind::Function(from, to) => {
-                let mut count = |part| deep(|| self.count(part, size_of, families, outer));
-                match (count(from), count(to)) {
-                    (_, Finite(1)) => Finite(1),
-                    (Finite(from), Finite(to)) => {
-                        Finite(to.saturating_pow(u32::try_from(from).unwrap_or(u32::MAX)))
-                    }
-                    (_, Infinite) | (Infinite, Finite(_)) => Infinite,
-                    _ => Unknown,
-                }
-            }
-            TypeKind::Named(id, _) => {
-                let family = self[*id].family.filter(|_| families);
-                if let Some(Family::Words(width)) = family {
-                    return Finite(if width < 64 { 1 << width } else { u64::MAX });
-                }
-                let free = family.is_some()
-                    || matches!(self[*id].flavour, Flavour::Data | Flavour::Codata);
-                if !free || self.keeps_growing(ty, outer) {
-                    return Unknown;
-                }
-                outer.push(ty.clone());
-                let products = self.constructors(ty).iter().map(|&constructor| {
-                    let fields = self.fields(constructor, ty).into_iter();
-                    let counts =
-                        fields.map(|field| deep(|| self.count(&field, size_of, families, outer)));
-                    Cardinality::combine(counts, 1, u64::saturating_mul)
-                });
-                let total = Cardinality::combine(products, 0, u64::saturating_add);
-                outer.pop();
-                total
-            }
-            _ => Infinite,
-        }
-    }
-}
-
-impl Cardinality {
-    /// The sum or product of the cardinalities of non-empty types.
-    fn combine(parts: impl Iterator<Item = Self>, unit: u64, op: fn(u64, u64) -> u64) -> Self {
-        let mut total = Self::Finite(unit);
-        for part in parts {
-            total = match (total, part) {
-                (_, Self::Infinite) => return Self::Infinite,
-                (Self::Finite(a), Self::Finite(b)) => Self::Finite(op(a, b)),
-                _ => Self::Unknown,
-            };
-        }
-        total
     }
 }

@@ -8,6 +8,8 @@ use crate::{Model, Name, Patience, Problem, Term, Value, evaluate};
 
 /// The work, about 2 ms, that goes into showing a term as a table.
 const TABLE_WORK: u64 = 100_000;
+/// The same for all of them together.
+const TOTAL_TABLE_WORK: u64 = 64 * TABLE_WORK;
 
 /// One of the things that such a symbol may be.
 #[derive(Clone, Debug)]
@@ -22,21 +24,25 @@ pub struct Solution {
 
 impl Theory {
     /// Records what a symbol's definition was made from. The first whose guard holds counts.
+    #[doc(hidden)]
     pub fn set_solutions(&mut self, symbol: SymbolId, solutions: Vec<Solution>) {
         self.symbols[symbol.0].solutions = solutions;
+        self.solved.push(symbol);
     }
 
     /// Whether a symbol only serves to choose among the solutions of another.
+    #[doc(hidden)]
     pub fn selects_a_solution(&self, symbol: SymbolId) -> bool {
         let own = &self[symbol];
         matches!(own.meaning, Meaning::Unspecified)
-            && self.symbols.iter().any(|it| !it.solutions.is_empty() && it.name == own.name)
+            && self.solved.iter().any(|&it| self[it].name == own.name)
     }
 }
 
 impl Problem {
     /// The solved symbols, each after those that it uses, with its solution in `model` and with its
     /// value if that is a small table.
+    #[doc(hidden)]
     pub fn solutions(
         &self,
         model: &Model,
@@ -44,11 +50,13 @@ impl Problem {
     ) -> Vec<(SymbolId, &Solution, Option<Value>)> {
         let theory = &*self.theory;
         let value = |term: &Term| evaluate(self, model, term, Patience::Brief, budget).ok();
+        let tabulating = budget.with_work_limit(TOTAL_TABLE_WORK);
         let quickly = |term: &Term| {
-            evaluate(self, model, term, Patience::Brief, &budget.with_work_limit(TABLE_WORK)).ok()
+            tabulating.check().ok()?;
+            evaluate(self, model, term, Patience::Brief, &tabulating.with_work_limit(TABLE_WORK))
+                .ok()
         };
-        let symbols = theory.groups().flat_map(|group| &theory[group].members);
-        let solved = symbols.filter_map(|&symbol| {
+        let solved = theory.solved.iter().filter_map(|&symbol| {
             let mut solutions = theory[symbol].solutions.iter();
             let solution = solutions.find(|it| {
                 it.text.is_none()

@@ -84,16 +84,19 @@ impl Expr {
     }
 
     /// Whether it was folded to the empty relation. `false` promises nothing.
+    #[doc(hidden)]
     pub fn is_none(&self) -> bool {
         *self.0.op() == Op::Empty
     }
 
     /// The atom, if it was folded to one.
+    #[doc(hidden)]
     pub fn as_atom(&self) -> Option<usize> {
         if let Op::Atom(atom) = self.0.op() { Some(*atom) } else { None }
     }
 
     /// Whether every variable in it is declared in it.
+    #[doc(hidden)]
     pub fn is_closed(&self) -> bool {
         self.0.free().is_empty()
     }

@@ -47,16 +47,19 @@ impl Formula {
     }
 
     /// The value, if it was folded to a constant.
+    #[doc(hidden)]
     pub fn as_constant(&self) -> Option<bool> {
         if let Op::Truth(value) = self.0.op() { Some(*value) } else { None }
     }
 
     /// Whether every variable in it is declared in it.
+    #[doc(hidden)]
     pub fn is_closed(&self) -> bool {
         self.0.free().is_empty()
     }
 
     /// The name of a variable that it uses and does not declare, if there is one.
+    #[doc(hidden)]
     pub fn free_variable(&self) -> Option<&str> {
         self.0.free().first().map(|variable| &*variable.name)
     }

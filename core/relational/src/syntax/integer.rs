@@ -46,11 +46,13 @@ impl IntExpr {
     }
 
     /// The value, if it is a literal. Arithmetic is not folded, since it depends on the width.
+    #[doc(hidden)]
     pub fn as_constant(&self) -> Option<i128> {
         if let Op::Number(value) = self.0.op() { Some(*value) } else { None }
     }
 
     /// Whether every variable in it is declared in it.
+    #[doc(hidden)]
     pub fn is_closed(&self) -> bool {
         self.0.free().is_empty()
     }

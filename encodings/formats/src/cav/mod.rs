@@ -12,6 +12,7 @@ mod syntax;
 use crate::{Context, Diagnostic, Document, Format, Source};
 use elaborate::Elaborator;
 pub use print::{Printer, show_name, show_problems};
+pub use syntax::{Part, outline};
 
 type Read<T> = Result<T, Diagnostic>;
 

@@ -27,6 +27,7 @@ pub(super) fn document(elaborator: Elaborator, claims: Vec<Claim>) -> Document {
             conjecture: claim.conjecture,
         }),
         attributes: claim.attributes,
+        fixed_axioms: environment.implied.iter().copied().filter(|&it| it < claim.axioms).collect(),
         scope: Some(Arc::new(Before { environment: environment.clone(), time: claim.time })),
     });
     Document { warnings: elaborator.warnings, goals: goals.collect(), scope: Some(environment) }

@@ -3,7 +3,7 @@
 use logos::{Lexer, Logos};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[ \t\r\n\f]+")]
+#[logos(skip r"\s+")]
 #[logos(skip r"//[^\n]*")]
 pub(super) enum Token {
     #[regex("[+-]?[0-9]+")]

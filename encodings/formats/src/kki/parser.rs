@@ -1,5 +1,6 @@
 //! The state of reading, and steps over tokens.
 
+use cavil_logic::text::Oddity;
 use cavil_relational::{Bounds, Error, Relation, TupleSet, Variable};
 use cavil_sat::deep;
 use logos::{Lexer, Logos};
@@ -119,6 +120,12 @@ impl<'a> Parser<'a> {
             Token::End => self
                 .source
                 .error(self.previous, format!("expected {what} after this, but the input ends")),
+            Token::Stray
+                if let Some(oddity) =
+                    Oddity::among(self.source.at(self.span).text(), self.span.start) =>
+            {
+                oddity.error(self.source)
+            }
             Token::OpenComment => error("this comment is never closed".into()),
             Token::Number if found.starts_with(['+', '-']) => {
                 error(format!("expected {what}, found `{found}`"))

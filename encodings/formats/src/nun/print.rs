@@ -59,8 +59,8 @@ pub fn show_model(problem: &Problem, findings: &Findings, style: Style) -> Strin
         });
     }
     // Only Isabelle takes an application here, and it has other notations for the predefined names.
-    for Choice { function, arguments, result } in choices.iter().filter(|_| style == Style::Plain) {
-        let (types, ty) = theory.type_of(function).uncurried();
+    for choice in choices.iter().filter(|_| style == Style::Plain) {
+        let (Choice { function, arguments, result }, (types, ty)) = (choice, choice.types(theory));
         if !Builtin::is_predefined(&theory[function.symbol].name) {
             printer.val(&ty, result, |it| {
                 it.constant(function);

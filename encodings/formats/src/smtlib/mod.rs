@@ -28,7 +28,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Context, Diagnostic, Document, Format, Goal, Interpretation, Source};
 use parser::Parser;
-pub use print::{show_claim, show_model, show_problem};
+pub use print::{show_claim, show_model, show_problem, show_problem_for_cores};
 use refusal::Read;
 use script::{Request, Script};
 pub use session::{Answer, Command, Commands, Engine, Response, Session, error_response};
@@ -75,7 +75,11 @@ impl Format for Smtlib {
         let lines = text.lines().map(|line| line.split(';').next().unwrap_or_default());
         let start: String =
             lines.flat_map(str::chars).filter(|c| !c.is_whitespace()).take(16).collect();
-        start.strip_prefix('(').is_some_and(|it| STARTS.iter().any(|word| it.starts_with(word)))
+        // No other format has such comments.
+        text.trim_start().starts_with(';')
+            || start
+                .strip_prefix('(')
+                .is_some_and(|it| STARTS.iter().any(|word| it.starts_with(word)))
     }
 
     fn read(&self, source: &Source, context: &Context) -> Result<Document, Diagnostic> {
@@ -143,7 +147,7 @@ fn goals(source: &Source, context: &Context, dialect: Dialect) -> Read<Vec<Goal>
             last = command.span;
             match script.run(&command)? {
                 Request::Nothing => {}
-                Request::Check(goal) => goals.push(goal),
+                Request::Check(goal) => goals.push(*goal),
                 Request::Exit => break 'script,
             }
         }

@@ -1,5 +1,7 @@
 //! Splits text into S-expressions, one command at a time and without recursion.
 
+use cavil_logic::text::Oddity;
+
 use super::refusal::{Read, Refusal};
 use super::sexpr::{RESERVED, Sexpr, Shape};
 use crate::{Context, Span};
@@ -81,6 +83,9 @@ impl<'a> Parser<'a> {
         let ends = |c: char| c.is_whitespace() || matches!(c, '(' | ')' | ';' | '"' | '|');
         let word = self.rest().split(ends).next().unwrap_or_default();
         self.at += word.len();
+        if let Some(oddity) = Oddity::in_name(word, start) {
+            return Err(Refusal::invalid(oddity.span, oddity.message()).help(oddity.advice));
+        }
         classify(word).map_err(|message| self.error(start, message))
     }
 

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use cavil_logic::{Family, Instance, Name, Substitution, SymbolId, Term, Theory, Type, TypeId};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::refusal::Read;
 use super::sexpr::Sexpr;
 use super::theories;
+
+/// A map whose copies share all that neither has changed.
+type Map<K, V> = rpds::HashTrieMapSync<K, V, FxBuildHasher>;
 
 /// The declarations in force. `push` saves a clone, which shares everything until it is changed.
 #[derive(Clone, Default)]
@@ -16,20 +19,20 @@ pub(super) struct Signature(Arc<Tables>);
 #[derive(Clone, Default)]
 struct Tables {
     theory: Arc<Theory>,
-    sorts: FxHashMap<Name, Sort>,
+    sorts: Map<Name, Sort>,
     /// Several functions may share a name if their sorts differ, as z3 and cvc5 allow.
-    functions: FxHashMap<Name, Vec<SymbolId>>,
+    functions: Map<Name, Vec<SymbolId>>,
     /// The constructor of each selector, and the position of its field.
-    selectors: FxHashMap<SymbolId, (SymbolId, usize)>,
+    selectors: Map<SymbolId, (SymbolId, usize)>,
     /// The symbols that theories define on first use.
-    built_in: FxHashMap<Name, SymbolId>,
+    built_in: Map<Name, SymbolId>,
     /// The symbols that `:named` defines.
     labels: Vec<SymbolId>,
-    families: FxHashMap<Family, TypeId>,
+    families: Map<Family, TypeId>,
     /// What a script asserts by using one of these symbols.
-    provisos: FxHashMap<SymbolId, Term>,
+    provisos: Map<SymbolId, Term>,
     /// The type parameters at which a definition orders values, as TIP allows.
-    ordered: FxHashMap<SymbolId, Vec<Name>>,
+    ordered: Map<SymbolId, Vec<Name>>,
 }
 
 /// A declared or defined sort: a type over its parameters.
@@ -67,7 +70,7 @@ impl Signature {
         if text == "Bool" || self.sort(text).is_some() {
             return Err(name.error(format!("the sort `{text}` is already declared")));
         }
-        self.tables().sorts.insert(text.into(), sort);
+        self.tables().sorts.insert_mut(text.into(), sort);
         Ok(())
     }
 
@@ -84,7 +87,8 @@ impl Signature {
             let error = name.error(format!("`{text}` is already declared"));
             return Err(error.help("choose another name, or `pop` the earlier declaration"));
         }
-        self.tables().functions.entry(text.into()).or_default().push(symbol);
+        let namesakes = [self.functions(text), &[symbol]].concat();
+        self.tables().functions.insert_mut(text.into(), namesakes);
         Ok(())
     }
 
@@ -100,8 +104,9 @@ impl Signature {
     pub fn keep_labels(&mut self, count: usize) {
         let tables = self.tables();
         for label in tables.labels.split_off(count) {
-            let namesakes = tables.functions.entry(tables.theory[label].name.clone()).or_default();
-            namesakes.retain(|&it| it != label);
+            if let Some(namesakes) = tables.functions.get_mut(&tables.theory[label].name) {
+                namesakes.retain(|&it| it != label);
+            }
         }
     }
 
@@ -110,7 +115,7 @@ impl Signature {
     }
 
     pub fn add_selector(&mut self, symbol: SymbolId, constructor: SymbolId, field: usize) {
-        self.tables().selectors.insert(symbol, (constructor, field));
+        self.tables().selectors.insert_mut(symbol, (constructor, field));
     }
 
     /// A theory's own symbol, if it has been needed before.
@@ -119,14 +124,14 @@ impl Signature {
     }
 
     pub fn add_built_in(&mut self, name: &str, symbol: SymbolId) {
-        self.tables().built_in.insert(name.into(), symbol);
+        self.tables().built_in.insert_mut(name.into(), symbol);
     }
 
     /// A theory's own sort.
     pub fn family(&mut self, family: Family, arguments: Vec<Type>) -> Type {
         let id = self.0.families.get(&family).copied().unwrap_or_else(|| {
             let id = self.theory_mut().define_family(family);
-            self.tables().families.insert(family, id);
+            self.tables().families.insert_mut(family, id);
             id
         });
         Type::named(id, arguments)
@@ -141,7 +146,7 @@ impl Signature {
     }
 
     pub fn add_proviso(&mut self, symbol: SymbolId, formula: Term) {
-        self.tables().provisos.insert(symbol, formula);
+        self.tables().provisos.insert_mut(symbol, formula);
     }
 
     /// The type arguments of an instance whose values its definition orders.
@@ -155,7 +160,7 @@ impl Signature {
     pub fn set_ordered(&mut self, symbol: SymbolId, parameters: Vec<Name>) -> bool {
         let news = parameters.len() > self.0.ordered.get(&symbol).map_or(0, Vec::len);
         if news {
-            self.tables().ordered.insert(symbol, parameters);
+            self.tables().ordered.insert_mut(symbol, parameters);
         }
         news
     }

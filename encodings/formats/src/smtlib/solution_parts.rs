@@ -8,7 +8,7 @@ use super::parser::Parser;
 use super::reader::Reader;
 use super::refusal::{Read, Refusal};
 use super::sexpr::Sexpr;
-use crate::{Context, Source};
+use crate::{Context, Interpretation, Source};
 
 /// What the items of a model start with, unless they are terms with their values.
 const COMMANDS: [&str; 7] = [
@@ -174,12 +174,18 @@ impl Reader<'_> {
         let comments = text.text().lines().filter_map(|line| line.split_once(';'));
         let claims =
             comments.filter_map(|it| it.1.split_once("cardinality of ")?.1.rsplit_once(" is "));
-        for (sort, size) in claims {
+        for (sort, written) in claims {
             let ty = Parser::new(sort, context)
                 .next()
                 .and_then(|it| it.map(|it| self.sort(&it)).transpose());
-            match (ty, size.trim().parse::<usize>()) {
+            match (ty, written.trim().parse::<usize>()) {
                 (Ok(Some(ty)), Ok(size @ 1..)) if self.theory().is_uninterpreted(&ty) => {
+                    let most = Interpretation::LARGEST_DOMAIN;
+                    if size > most {
+                        let at = written.as_ptr() as usize - text.text().as_ptr() as usize;
+                        let message = format!("the size of `{sort}` must be from 1 to {most}");
+                        return Err(Refusal::invalid((at..at + written.len()).into(), message));
+                    }
                     let size = size.max(named.get(&ty).copied().unwrap_or(0));
                     domains.insert(ty, size);
                 }

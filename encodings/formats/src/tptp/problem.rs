@@ -28,6 +28,8 @@ struct Parts {
     axioms: Vec<Axiom>,
     /// The positions of the axioms that may define a symbol.
     defining: Vec<usize>,
+    /// The positions of those that are negated conjectures, or that the format implies.
+    fixed: Vec<usize>,
     conjectures: Vec<Term>,
     /// The name and the place of each conjecture.
     stated: Vec<(Name, Location)>,
@@ -90,8 +92,10 @@ impl Parts {
             Role::Axiom | Role::Definition | Role::Unknown => {
                 let (type_parameters, formula) = self.closed(source, statement, true, context)?;
                 let defines = role == Role::Definition || definitions::names_a_lambda(&formula);
-                if *language == Language::Thf && defines {
+                if !context.keeps_axioms && *language == Language::Thf && defines {
                     self.defining.push(self.axioms.len());
+                } else if context.keeps_axioms && statement.role.text == "negated_conjecture" {
+                    self.fixed.push(self.axioms.len());
                 }
                 self.has_general_models |= !type_parameters.is_empty();
                 self.axioms.push(Axiom { name, type_parameters, formula });
@@ -134,7 +138,9 @@ impl Parts {
         let distinctness = self.signature.distinctness(&context.budget)?;
         let theory = &mut self.signature.theory;
         definitions::extract(theory, &mut self.axioms, &self.defining, &context.budget)?;
+        let stated = self.axioms.len();
         self.axioms.extend(distinctness);
+        self.fixed.extend(stated..self.axioms.len());
         if self.has_general_models {
             theory.admit_general_models();
         }
@@ -157,6 +163,7 @@ impl Parts {
         };
         let place = self.stated.first().map_or(source.at(0..0), |(_, place)| place.clone());
         let goal = Goal::new(name, place, self.unsupported.map_or(Ok(problem), Err));
+        let goal = Goal { fixed_axioms: self.fixed, ..goal };
         Document { warnings: self.warnings, ..Document::new(vec![goal]) }
     }
 }

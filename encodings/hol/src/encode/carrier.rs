@@ -127,7 +127,7 @@ impl Encoder<'_> {
 
     pub(super) fn cardinality(&mut self, ty: &Type) -> Cardinality {
         let reliance = RefCell::new(&mut self.reliance);
-        self.theory.cardinality(ty, &|sort| {
+        self.cardinalities.of(self.theory, ty, &|sort| {
             let Some(at) = self.plan.sorts.iter().position(|it| it.ty == *sort) else { return 1 };
             reliance.borrow_mut().sorts[at] = true;
             self.sizes.sorts[at]

@@ -77,17 +77,19 @@ impl Encoder<'_> {
         let changing =
             std::iter::zip(&function.roles, &signature.arguments).filter(|it| *it.0 != Role::Fixed);
         let changing: Vec<&Val> = changing.map(|it| it.1).collect();
-        match settings.iterations.get(&self.theory[callee.symbol].name) {
+        let steps = match settings.iterations.get(&self.theory[callee.symbol].name) {
             Some(range) => self.level_within(range),
-            None if self.may_number(function, signature) => IN_ORDER,
+            None if self.may_number(function, signature) => return IN_ORDER,
             None if settings.closure
                 && function.is_linear
                 && matches!(changing[..], [only] if only.form().is_none() && !only.is_closed()) =>
             {
-                ALL_STEPS
+                return ALL_STEPS;
             }
-            None => self.level() + 1,
-        }
+            None => self.level().saturating_add(1),
+        };
+        self.unrolling = Some(self.unrolling.map_or(steps, |fewest| fewest.min(steps)));
+        steps
     }
 
     /// Whether the atoms of the predicate's one argument can be numbered in the order in which it

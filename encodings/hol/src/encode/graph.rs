@@ -1,10 +1,13 @@
 //! Functions as relations: from arguments to the result, or for two results, a set of arguments.
 
 use cavil_logic::Type;
-use cavil_relational::{Expr, Formula, TupleSet, Variable};
+use cavil_relational::{Error, Expr, Formula, TupleSet, Variable};
 
 use super::carrier::Carrier;
 use super::{Atom, Encoded, Encoder, Truth, Val, meets, only_if};
+
+/// A product of more columns takes quadratic time and memory to build.
+const MOST_PARAMETERS: usize = 1_000;
 
 /// A total function whose results are exact atoms. Each column of an incomplete type has one row
 /// for all its vague atoms, so the function is a finite table with a default.
@@ -49,6 +52,11 @@ impl Encoder<'_> {
         sample: Option<&Carrier>,
     ) -> Encoded<Graph> {
         let (parameters, result) = ty.uncurried();
+        if parameters.len() > MOST_PARAMETERS {
+            return Err(Error::TooLarge(format!(
+                "{name} has more than {MOST_PARAMETERS} parameters"
+            )));
+        }
         // Each column's possible atoms, and those in use.
         let mut columns: Vec<(TupleSet, Expr)> = Vec::new();
         columns.extend(sample.map(|it| (TupleSet::range(it.exact.clone()), it.used.clone())));

@@ -32,7 +32,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use cavil_logic::{Scope, Term, Theory, Type, Var};
+use cavil_logic::{Cardinalities, Scope, Term, Theory, Type, Var};
 use cavil_relational::{
     Bounds, Error, Expr, Formula, Options, Overflow, Relation, Session, TupleSet,
 };
@@ -68,8 +68,11 @@ pub(crate) struct Encoder<'a> {
     /// Whether no variable could be replaced by a part of itself, with the goal still surely true.
     pub is_minimal: Formula,
     pub reliance: Reliance,
+    /// The fewest steps to which a predicate is unrolled, if one is.
+    unrolling: Option<usize>,
     carriers: IndexMap<Type, Rc<Carrier>, FxBuildHasher>,
     contents: FxHashMap<Type, Rc<Content>>,
+    cardinalities: Cardinalities,
     /// The samples whose numbering is decided: by the derivations of a predicate, or else by content.
     numberings: FxHashMap<Type, Option<Rc<tables::Signature>>>,
     unknowns: unknowns::Unknowns,
@@ -123,8 +126,10 @@ impl<'a> Encoder<'a> {
                 last_level: usize::MAX,
                 is_cut: false,
             },
+            unrolling: None,
             carriers: IndexMap::default(),
             contents: FxHashMap::default(),
+            cardinalities: Cardinalities::default(),
             numberings: FxHashMap::default(),
             unknowns: Default::default(),
             tables: Default::default(),
@@ -175,7 +180,9 @@ impl<'a> Encoder<'a> {
         let cut = self.carriers.iter().filter(|(_, it)| !it.is_complete() && it.size > 0);
         let types = sorts.chain(cut.map(|(ty, carrier)| (ty, carrier.size)));
         let sizes = types.map(|(ty, size)| (self.theory.show_type(ty), size));
-        Scope(sizes.chain(self.sizes.binary.then(|| ("bits".into(), self.bit_width()))).collect())
+        let bits = self.sizes.binary.then(|| ("bits".into(), self.bit_width()));
+        let steps = self.unrolling.map(|steps| ("iter".into(), steps));
+        Scope(sizes.chain(bits).chain(steps).collect())
     }
 
     fn relation(&mut self, name: &str, upper: TupleSet) -> Relation {

@@ -4,6 +4,7 @@
 
 use cavil_logic::{Flavour, Type};
 use cavil_relational::{Expr, Formula, IntExpr, TupleSet, Variable};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::carrier::{Carrier, Constructed, Content};
@@ -67,6 +68,7 @@ impl Encoder<'_> {
             self.constrain_restricted(ty, &carrier, &constructed[0].fields[0])?;
         }
         let family = self.family(ty);
+        self.budget.check()?;
         let is_numbered = self.numberings.entry(ty.clone()).or_default().is_some();
         if family.len() == 1 && !self.theory.is_codata(ty) && !is_numbered {
             if self.can_always_be_filled(ty, &content) {
@@ -103,11 +105,19 @@ impl Encoder<'_> {
 
     /// The types that are recursive together with this one, and it.
     pub(super) fn family(&self, ty: &Type) -> Vec<Type> {
-        let inside = self.plan.reachable([ty.clone()]);
-        let mut family: Vec<Type> = inside
-            .into_iter()
-            .filter(|it| self.plan.reachable([it.clone()]).contains(ty))
-            .collect();
+        let mut holders = FxHashMap::<Type, Vec<Type>>::default();
+        for outer in self.plan.reachable([ty.clone()]) {
+            self.theory
+                .components(&outer)
+                .into_iter()
+                .for_each(|it| holders.entry(it).or_default().push(outer.clone()));
+        }
+        let (mut family, mut next) = (IndexSet::from([ty.clone()]), 0);
+        while let Some(member) = family.get_index(next) {
+            family.extend(holders.remove(member).unwrap_or_default());
+            next += 1;
+        }
+        let mut family = Vec::from_iter(family);
         if family.len() > 1 {
             family.sort_by_cached_key(|it| self.theory.show_type(it));
         }

@@ -8,20 +8,40 @@ use num_rational::BigRational;
 use num_traits::Zero;
 
 use super::value::Bits;
-use super::{Atom, Encoded, Encoder, Truth, Val};
+use super::{Atom, Encoded, Encoder, Truth, Val, only_if};
 
 impl Encoder<'_> {
     fn is_member(&mut self, set: &Val, value: &Val, element: &Type) -> Encoded<Truth> {
         Ok(self.apply(set, &Type::set(element.clone()), std::slice::from_ref(value), None)?.truth())
     }
 
-    /// The solver may prefer any member, so the case in which it prefers none can stay unknown.
+    /// For `some` the solver may prefer any member, and `the` has only one. Other cases stay unknown.
     pub(super) fn choose(&mut self, set: &Val, preferred: &Val, ty: &Type) -> Encoded<Val> {
         let is_empty = self.for_all(ty, None, &mut |this, value, _| {
             Ok(this.is_member(set, value, ty)?.signed(false))
         })?;
         let is_taken = self.is_member(set, preferred, ty)?.yes.or(&is_empty.yes);
-        self.merge(vec![(is_taken, preferred.clone())], ty, false)
+        let only =
+            self.only_member(set, ty)?.map(|(has_one, it)| (has_one.and(&is_taken.not()), it));
+        self.merge([(is_taken, preferred.clone())].into_iter().chain(only).collect(), ty, false)
+    }
+
+    /// That a set surely has just one member, and which. Its type must have an atom for each value.
+    fn only_member(&mut self, set: &Val, ty: &Type) -> Encoded<Option<(Formula, Val)>> {
+        if ty.as_function().is_some() || self.as_product(ty).is_some() {
+            return Ok(None);
+        }
+        let (carrier, variable) = (self.carrier(ty)?, Variable::new("x"));
+        if !carrier.is_complete() {
+            return Ok(None);
+        }
+        let value = self.load(Atom::bound(&variable, true), ty);
+        let is_member = self.is_member(set, &value, ty)?;
+        let [sure, possible] = [is_member.yes, is_member.no.not()]
+            .map(|it| Expr::comprehension([variable.one_of(&carrier.used)], &it));
+        let has_one = sure.one().and(&possible.is_in(&sure));
+        let member = self.load(Atom::computed(only_if(&has_one, &sure)), ty);
+        Ok(Some((has_one, member)))
     }
 
     /// Whether all the values outside the scope are members (yes), or none is (no).

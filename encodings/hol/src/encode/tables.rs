@@ -144,7 +144,7 @@ impl Encoder<'_> {
         if !self.tables.signatures.contains(&signature) {
             let made = self.tables.specialisations.entry(callee.clone()).or_default();
             *made += 1;
-            if *made > SPECIALISATIONS && *made > SPECIALISATIONS + 2 * self.sizes.level {
+            if made.saturating_sub(SPECIALISATIONS) > self.sizes.level.saturating_mul(2) {
                 self.level();
                 (signature, row) = self.specialised(callee, function, arguments, false)?;
             }
@@ -166,7 +166,7 @@ impl Encoder<'_> {
         {
             let (is_fixed, before) = (function.roles[at] == Role::Fixed, row.len());
             if parameter.ty().as_function().is_some() {
-                if is_fixed || value.nesting() <= self.level() + 1 {
+                if is_fixed || value.nesting() <= self.level().saturating_add(1) {
                     arguments[at] = Some(self.lift(value, parameter.ty(), &mut row)?);
                 }
             } else if is_fixed {

@@ -54,7 +54,7 @@ impl<'a> Ladder<'a> {
                 if growing.is_empty() {
                     return Ok(Conclusion::Exhausted);
                 }
-                bounds = self.raised(bounds, &growing, &most);
+                bounds = self.clauses.raised(bounds, &growing, &most);
                 continue;
             }
             search.starting(self.scope(&bounds, &[]));
@@ -93,34 +93,22 @@ impl<'a> Ladder<'a> {
             if growing.is_empty() {
                 return Ok(Conclusion::Exhausted);
             }
-            bounds = self.raised(bounds, &growing, &most);
+            bounds = self.clauses.raised(bounds, &growing, &most);
         }
-    }
-
-    /// Raises the extents that are cheap to raise. Each step makes an extent dearer, so all get a turn.
-    fn raised(&self, mut bounds: Vec<usize>, extents: &[usize], most: &[usize]) -> Vec<usize> {
-        let smallest = extents.iter().map(|&it| bounds[it]).min().unwrap_or(0);
-        for &extent in extents {
-            if bounds[extent] <= 2 * smallest {
-                // A larger monotonic domain covers the smaller ones.
-                let stride =
-                    if self.clauses.extents[extent].is_monotonic { bounds[extent] / 12 } else { 0 };
-                bounds[extent] = most[extent].min(bounds[extent] + 1 + stride);
-            }
-        }
-        bounds
     }
 
     /// The sizes up to which there is no model, if these extents are outgrown.
     fn scope(&self, bounds: &[usize], outgrown: &[usize]) -> Scope {
-        let size = |ty: usize| {
-            let extents = (0..bounds.len()).filter(|&it| self.clauses.extents[it].ty == ty);
-            let limiting = extents.clone().filter(|it| outgrown.contains(it)).map(|it| bounds[it]);
-            limiting
-                .min()
-                .or(extents.map(|it| bounds[it]).max())
-                .unwrap_or(*self.ranges[ty].start())
-        };
+        let (extents, types) = (&self.clauses.extents, self.ranges.len());
+        let (mut limiting, mut largest) = (vec![None::<usize>; types], vec![None; types]);
+        for (extent, &bound) in extents.iter().zip(bounds) {
+            largest[extent.ty] = largest[extent.ty].max(Some(bound));
+        }
+        for &extent in outgrown {
+            let least = limiting[extents[extent].ty].get_or_insert(usize::MAX);
+            *least = bounds[extent].min(*least);
+        }
+        let size = |ty: usize| limiting[ty].or(largest[ty]).unwrap_or(*self.ranges[ty].start());
         let (theory, types) =
             (&self.search.problem().theory, self.clauses.types.iter().enumerate());
         Scope(types.map(|(at, ty)| (theory.show_type(ty), size(at))).collect())

@@ -4,6 +4,7 @@
 //! a size proves hard, [`scouts`] look beyond it.
 
 mod clauses;
+mod cores;
 mod ground;
 mod ladder;
 mod scouts;
@@ -15,6 +16,7 @@ use cavil_sat::{SolveError, Stop};
 
 use crate::plan::sizes_asked_for;
 use clauses::Clauses;
+pub use cores::{Cores, Selection};
 use ladder::Ladder;
 
 type Step<T> = Result<T, Halt>;
@@ -44,10 +46,10 @@ fn climb(search: &Search) -> Step<Conclusion> {
     if !settings.monotonic.is_empty() {
         return Err(Halt::Unsuitable);
     }
-    let mut clauses = Clauses::new(problem, budget)?;
+    let mut clauses = Clauses::new(problem, 0..0, budget)?;
     let sizes = |ty| sizes_asked_for(settings, settings.sizes.own_for_type(&problem.theory, ty));
     let ranges: Vec<_> = clauses.types.iter().map(sizes).collect();
-    clauses.name_distinct_constants(|ty| *ranges[ty].end());
+    clauses.name_distinct_constants(|ty| *ranges[ty].end())?;
     clauses.split(budget)?;
     Ladder::new(search, &clauses, &ranges).climb()
 }

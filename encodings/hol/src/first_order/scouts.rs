@@ -10,6 +10,8 @@ use super::{Halt, Step};
 const SHORTEST_TURN: u64 = 100_000;
 /// The most elements that an automorphism keeps.
 const MOST_FIXED: usize = 3;
+/// Each atom is entered for its whole orbit, which is quadratic in a huge domain.
+const LARGEST_SYMMETRIC: usize = 1_000;
 /// The loading work of all the scouts' solvers together, which bounds their memory.
 const MOST_LOADED: u64 = 60_000_000;
 
@@ -44,7 +46,7 @@ impl<'a> Scouts<'a> {
 
     /// Hands over the solver of a scout that has begun on these bounds, once all below are refuted.
     pub fn take(&mut self, bounds: &[usize]) -> Option<Grounding<'a>> {
-        self.scouts.retain(|scout| !is_behind(&scout.bounds, bounds) || scout.bounds == bounds);
+        self.scouts.retain(|scout| !is_behind(&scout.bounds, bounds));
         let at =
             self.scouts.iter().position(|it| it.bounds == bounds && it.request.cycles.is_none())?;
         self.scouts.swap_remove(at).grounding
@@ -57,7 +59,7 @@ impl<'a> Scouts<'a> {
         work: u64,
         budget: &Budget,
     ) -> Step<Option<Grounding<'a>>> {
-        if is_behind(&self.furthest, bounds) && self.furthest != bounds {
+        if is_behind(&self.furthest, bounds) {
             self.furthest = bounds.to_vec();
             self.enlist_symmetric();
         }
@@ -118,7 +120,11 @@ impl<'a> Scouts<'a> {
     }
 
     fn enlist_symmetric(&mut self) {
-        let ([sort], &[size]) = (&self.clauses.sorts[..], &self.furthest[..]) else { return };
+        let ([sort], &[size @ ..=LARGEST_SYMMETRIC]) =
+            (&self.clauses.sorts[..], &self.furthest[..])
+        else {
+            return;
+        };
         for fixed in sort.named..=MOST_FIXED.max(sort.named).min(size) {
             let moved = size - fixed;
             for length in (2..=moved).filter(|length| moved % length == 0) {
@@ -169,7 +175,5 @@ impl<'a> Scout<'a> {
 }
 
 fn is_behind(bounds: &[usize], others: &[usize]) -> bool {
-    bounds.is_empty()
-        || std::iter::zip(bounds, others).any(|(own, other)| own < other)
-        || bounds == others
+    bounds.len() < others.len() || std::iter::zip(bounds, others).any(|(own, other)| own < other)
 }

@@ -163,8 +163,8 @@ fn lazy_instances_and_automorphisms_give_true_models() {
     let (budget, mut found) = (Budget::unlimited(), [0; 3]);
     for seed in seeds(400) {
         let (problem, case) = Generator::problem(seed);
-        let mut clauses = Clauses::new(&problem, &budget).unwrap();
-        clauses.name_distinct_constants(|_| 3);
+        let mut clauses = Clauses::new(&problem, 0..0, &budget).unwrap();
+        clauses.name_distinct_constants(|_| 3).unwrap();
         clauses.split(&budget).unwrap();
         let has_model = |request: Request, size: usize| {
             let mut grounding = Grounding::new(&clauses, request, &Backend::default());

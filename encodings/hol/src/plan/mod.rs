@@ -29,7 +29,7 @@ pub(crate) struct Plan<'a> {
     pub theory: &'a Theory,
     pub settings: &'a Settings,
     budget: &'a Budget,
-    pub footprint: Footprint,
+    pub footprint: Arc<Footprint>,
     pub variables: &'a [Var],
     /// The formulas that a counterexample makes true: the negated conjecture and the axioms, in parts.
     pub goal: Vec<Term>,
@@ -79,10 +79,12 @@ impl<'a> Plan<'a> {
         let goal =
             facts.iter().map(|(fact, truth)| binder.rewrite(&signed(fact.substitute([]), *truth)));
         let goal: Vec<Term> = goal.collect::<Result<_, _>>()?;
-        let possible: Vec<_> = footprint
-            .sorts(theory)
-            .map(|ty| (ty.clone(), sizes::possible_sizes(ty, &facts)))
-            .collect();
+        let possible = footprint.sorts(theory).map(|ty| {
+            budget
+                .spend(facts.len() as u64)
+                .map(|()| (ty.clone(), sizes::possible_sizes(ty, &facts)))
+        });
+        let possible = possible.collect::<Result<_, _>>()?;
         let own_types = goal
             .iter()
             .flat_map(Term::subterms)
@@ -178,13 +180,11 @@ impl<'a> Plan<'a> {
     pub fn sizes_of(&self, ty: &Type) -> RangeInclusive<usize> {
         let given = |ty: &Type| self.settings.sizes.own_for_type(self.theory, ty);
         // A record that is given a size should not be cramped by the functions inside it.
-        let is_around = |outer: &&Type| {
-            ty.as_function().is_some()
-                && given(outer).is_some()
-                && self.theory.components(outer).contains(ty)
-        };
-        let sizes =
-            given(ty).or_else(|| self.footprint.types.iter().find(is_around).and_then(given));
+        let is_around =
+            |outer: &&Type| given(outer).is_some() && self.theory.components(outer).contains(ty);
+        let may_be_inside = ty.as_function().is_some() && !self.settings.sizes.is_empty();
+        let around = || may_be_inside.then(|| self.footprint.types.iter().find(is_around))?;
+        let sizes = given(ty).or_else(|| given(around()?));
         sizes_asked_for(self.settings, sizes)
     }
 

@@ -17,6 +17,8 @@ struct Uses {
     universal: FxHashSet<Type>,
     /// Types at which an equation about a variable may have to hold.
     equated: FxHashSet<Type>,
+    /// Types at which any equation may have to hold.
+    compared: FxHashSet<Type>,
     /// Types whose size matters whatever the quantifiers.
     counted: FxHashSet<Type>,
 }
@@ -44,9 +46,7 @@ impl Plan<'_> {
                     {
                         uses.equated.insert(ty.clone());
                     }
-                    let inner = self.reachable([ty.clone()]);
-                    uses.counted
-                        .extend(inner.iter().filter_map(|it| Some(it.as_function()?.0.clone())));
+                    uses.compared.insert(ty.clone());
                 }
                 TermKind::Op(Op::Choose | Op::Sum | Op::Finite, operands) => {
                     uses.counted
@@ -72,6 +72,8 @@ impl Plan<'_> {
                     .map(|(at, (_, child))| (child.clone(), term.polarity_of_child(at, polarity))),
             );
         }
+        let compared = self.reachable(uses.compared);
+        uses.counted.extend(compared.iter().filter_map(|it| Some(it.as_function()?.0.clone())));
         uses.counted
             .extend(self.footprint.types.iter().filter(|ty| theory.is_restricted(ty)).cloned());
         let (universal, equated) = (self.reachable(uses.universal), self.reachable(uses.equated));
@@ -89,7 +91,10 @@ impl Plan<'_> {
 
     /// These types, and those of the values inside theirs.
     pub(crate) fn reachable(&self, types: impl IntoIterator<Item = Type>) -> FxHashSet<Type> {
-        reachable(self.theory, types, self.deepest_type)
+        let found = reachable(self.theory, types, self.deepest_type);
+        // A stop is left for the caller's next look at the budget.
+        let _ = self.budget.spend(4 * found.len() as u64);
+        found
     }
 }
 

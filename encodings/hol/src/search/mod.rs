@@ -1,5 +1,6 @@
 //! The search over scopes, on one thread or several.
 
+mod combinations;
 mod schedule;
 mod scope;
 
@@ -10,6 +11,7 @@ use cavil_relational::Error;
 use cavil_sat::Stop;
 
 use crate::plan::Plan;
+pub use combinations::combinations;
 use schedule::{Job, Schedule};
 use scope::{Ending, ScopeSearch};
 

@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 use cavil_sat::{Budget, Stop};
 use rustc_hash::FxHashMap;
 
+use super::combinations;
 use crate::encode::Reliance;
 use crate::plan::{Plan, Sizes, within};
 
@@ -79,7 +80,7 @@ impl<'p> Schedule<'p> {
         }
         if plan.sorts.iter().any(|sort| !sort.is_monotonic && sort.sizes.start() < sort.sizes.end())
         {
-            lanes.push(Box::new(combinations(plan, ladder(levels, 3, 2).collect(), encodings[0])));
+            lanes.push(Box::new(mixed(plan, ladder(levels, 3, 2).collect(), encodings[0])));
         }
         let lane = |scopes| Lane { scopes, put_off: VecDeque::new(), work: 0, is_spent: false };
         Self {
@@ -211,7 +212,7 @@ fn ladder(
 }
 
 /// Every choice of a level and of sizes for the types that are not monotonic, by increasing total.
-fn combinations<'p>(
+fn mixed<'p>(
     plan: &'p Plan<'p>,
     levels: Vec<usize>,
     binary: bool,
@@ -220,60 +221,18 @@ fn combinations<'p>(
         if sort.is_monotonic { 0 } else { sort.sizes.end() - sort.sizes.start() }
     };
     let limits: Vec<usize> = plan.sorts.iter().map(room).chain([levels.len() - 1]).collect();
-    let first = vec![0; limits.len()];
-    std::iter::successors(Some(first), move |steps| next_combination(steps, &limits)).map(
-        move |steps| {
-            let level = levels[steps[plan.sorts.len()]];
-            let size = |(sort, step): (&crate::plan::Sort, &usize)| {
-                if sort.is_monotonic {
-                    within(level, &sort.sizes)
-                } else {
-                    sort.sizes.start() + step
-                }
-            };
-            Sizes { sorts: std::iter::zip(&plan.sorts, &steps).map(size).collect(), level, binary }
-        },
-    )
-}
-
-/// The next numbers within `limits` that have the same total, or else the first with one more.
-fn next_combination(steps: &[usize], limits: &[usize]) -> Option<Vec<usize>> {
-    let mut next = steps.to_vec();
-    let mut spare = 0;
-    let raised = (0..next.len()).find(|&at| {
-        let can_rise = spare > 0 && next[at] < limits[at];
-        if !can_rise {
-            spare += std::mem::take(&mut next[at]);
-        }
-        can_rise
-    });
-    match raised {
-        Some(at) => (next[at], spare) = (next[at] + 1, spare - 1),
-        None => spare += 1,
-    }
-    for at in 0..raised.unwrap_or(next.len()) {
-        next[at] = spare.min(limits[at]);
-        spare -= next[at];
-    }
-    (spare == 0).then_some(next)
+    combinations(limits).map(move |steps| {
+        let level = levels[steps[plan.sorts.len()]];
+        let size = |(sort, step): (&crate::plan::Sort, &usize)| {
+            if sort.is_monotonic { within(level, &sort.sizes) } else { sort.sizes.start() + step }
+        };
+        Sizes { sorts: std::iter::zip(&plan.sorts, &steps).map(size).collect(), level, binary }
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_combination_comes_once_by_increasing_total() {
-        let limits = [2, 0, 3, 1];
-        let all: Vec<Vec<usize>> =
-            std::iter::successors(Some(vec![0; 4]), |it| next_combination(it, &limits)).collect();
-        assert!(all.is_sorted_by_key(|it| it.iter().sum::<usize>()));
-        assert!(
-            all.iter().all(|it| std::iter::zip(it, limits).all(|(step, limit)| *step <= limit))
-        );
-        assert_eq!(all.iter().collect::<std::collections::HashSet<_>>().len(), 3 * 4 * 2);
-        assert_eq!(all.len(), 3 * 4 * 2);
-    }
 
     #[test]
     fn a_ladder_ends_on_the_last_size() {

@@ -39,7 +39,7 @@ impl<'a> Judge<'a> {
 
     /// Offers a model that met every requirement. `is_computed` says that this took no search.
     pub fn offer(&mut self, model: Model, is_computed: bool) -> Result<Reply, Stop> {
-        let budget = self.search.budget().child();
+        let (model, budget) = (self.sized(model)?, self.search.budget().child());
         let search = self.search.with_budget(budget.clone());
         // A search may be beyond the evaluator, and a genuine claim makes it try for seconds.
         let reply = if is_computed && !self.was_undecided {
@@ -58,6 +58,7 @@ impl<'a> Judge<'a> {
     /// Offers a model that the machine has doubts about, but only if the evaluator has none: that a
     /// test could not be finished is no evidence against a conjecture.
     pub fn consider(&mut self, model: Model) -> Result<Reply, Stop> {
+        let model = self.sized(model)?;
         let budget = self.search.budget().with_work_limit(LEAST_PER_CANDIDATE.max(self.work / 32));
         let judgement = confirm(self.search.problem(), &model, Patience::Brief, &budget);
         self.work += budget.work();
@@ -70,5 +71,17 @@ impl<'a> Judge<'a> {
             Ok(Verdict::Undecided(_)) => Ok(Reply::Undecided),
             Err(_) => self.search.budget().check().map(|()| Reply::Undecided),
         }
+    }
+
+    /// Gives each type that the test never looked at the least size that was asked for.
+    fn sized(&self, mut model: Model) -> Result<Model, Stop> {
+        let (problem, sizes) = (self.search.problem(), &self.search.settings().sizes);
+        if !sizes.is_empty() {
+            for ty in problem.footprint(self.search.budget())?.sorts(&problem.theory) {
+                let least = sizes.for_type(&problem.theory, ty).map_or(1, |it| 1.max(*it.start()));
+                model.domains.entry(ty.clone()).or_insert(least);
+            }
+        }
+        Ok(model)
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn compile(
     budget: &Budget,
 ) -> Result<Vec<Requirement>, Stop> {
     let is_polymorphic = problem.axioms.iter().any(|axiom| !axiom.type_parameters.is_empty());
-    let instances = if is_polymorphic { Some(problem.footprint(budget)?.axioms) } else { None };
+    let instances = if is_polymorphic { Some(problem.footprint(budget)?) } else { None };
     let mut parts = |formula: &Term, wanted: bool| -> Result<Vec<Requirement>, Stop> {
         let parts = conjuncts(formula, wanted).into_iter().map(|(part, wanted)| {
             let formula = machine.program.formula(part);
@@ -23,7 +23,7 @@ pub(super) fn compile(
     };
     let conjecture = parts(&problem.conjecture.formula, false)?;
     let mut axioms = Vec::new();
-    for axiom in instances.as_ref().unwrap_or(&problem.axioms) {
+    for axiom in instances.as_ref().map_or(&problem.axioms, |it| &it.axioms) {
         axioms.extend(parts(&axiom.formula, true)?);
     }
     let (last, first): (Vec<_>, Vec<_>) =

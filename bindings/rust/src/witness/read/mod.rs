@@ -3,29 +3,43 @@
 mod model;
 mod values;
 
-use cavil_formats::{Diagnostic, Source};
-use cavil_logic::Outcome;
+use cavil_formats::{Context, Diagnostic, Source};
+use cavil_logic::text::Oddity;
+use cavil_logic::{Model, Outcome, Problem};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
 use super::Inputs;
 use super::schema::{FORMAT, File, Header, Identity};
-use crate::validation::{Claim, Support};
+use crate::validation::{Claim, Evidence, Support};
 use crate::{Conjecture, Theory};
 pub(crate) use model::evidence;
 
-/// The claims of a witness file, which must be about `theory`.
-pub(crate) fn claims(theory: &Theory, witness: &Source) -> Result<Vec<Claim>, Diagnostic> {
+fn file(witness: &Source) -> Result<File, Diagnostic> {
     let Header { format } = parse(witness)?;
     if format != FORMAT {
         let message = format!("this witness has format {format}, and Cavil reads format {FORMAT}");
         return Err(about(witness, "format", message).with_help("use a later release of Cavil"));
     }
-    let File { problem, claims, .. } = parse(witness)?;
-    require_same(&problem, &Inputs::of_theory(theory).identity(), witness)?;
-    if claims.is_empty() {
+    let file: File = parse(witness)?;
+    if file.claims.is_empty() {
         return Err(about(witness, "claims", "the witness has no claims".into()));
     }
+    Ok(file)
+}
+
+/// The subject, the outcome and the evidence of each claim, whichever input it was made for.
+pub(crate) fn bare_claims(
+    witness: &Source,
+) -> Result<Vec<(String, Outcome, Option<serde_json::Value>)>, Diagnostic> {
+    let claims = file(witness)?.claims.into_iter();
+    claims.map(|it| Ok((it.conjecture, outcome(&it.outcome, witness)?, it.evidence))).collect()
+}
+
+/// The claims of a witness file, which must be about `theory`.
+pub(crate) fn claims(theory: &Theory, witness: &Source) -> Result<Vec<Claim>, Diagnostic> {
+    let File { problem, claims, .. } = file(witness)?;
+    require_same(&problem, &Inputs::of_theory(theory).identity(), witness)?;
     // Namesakes are claimed in their order.
     let mut unclaimed = FxHashMap::<&str, Vec<&Conjecture>>::default();
     for conjecture in theory.conjectures().iter().rev() {
@@ -47,6 +61,18 @@ pub(crate) fn claims(theory: &Theory, witness: &Source) -> Result<Vec<Claim>, Di
     claims.collect()
 }
 
+/// The model that `text` stores, as in a claim. It must give every variable a value.
+pub(crate) fn whole_model(
+    problem: &Problem,
+    text: &Source,
+    context: &Context,
+) -> Result<Model, Diagnostic> {
+    let Evidence { given, hints, .. } = evidence(problem, &parse(text)?, text, context)?;
+    let variables = given.variables.into_iter().collect::<Option<_>>();
+    let variables = variables.ok_or_else(|| text.error(0..0, "the model lacks a variable"))?;
+    Ok(Model { domains: given.domains, variables, constants: given.constants, hints })
+}
+
 fn outcome(word: &str, witness: &Source) -> Result<Outcome, Diagnostic> {
     use Outcome::{Counterexample, None, Potential, Proved, Unknown};
     let all = [Counterexample, Potential, None, Proved, Unknown];
@@ -65,7 +91,7 @@ fn require_same(claimed: &Identity, actual: &Identity, witness: &Source) -> Resu
         }
     } else if claimed.with != actual.with {
         format!(
-            "the witness is for `{theirs}` with other imports or another `-e` than `{ours}` has"
+            "the witness is for `{theirs}` with other imports, or another `-e`, than is given here"
         )
     } else {
         return Ok(());
@@ -75,18 +101,15 @@ fn require_same(claimed: &Identity, actual: &Identity, witness: &Source) -> Resu
 }
 
 fn parse<T: DeserializeOwned>(witness: &Source) -> Result<T, Diagnostic> {
-    serde_json::from_str(witness.text()).map_err(|error| {
-        let lines = witness.text().split_inclusive('\n').take(error.line().saturating_sub(1));
-        let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-        let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(what, _)| what);
-        witness.error(at..at + 1, format!("this is not a witness file: {message}"))
-    })
+    crate::json::parse(witness, "a witness file")
 }
 
 /// An error at the first string in the file that is `word`.
-fn about(witness: &Source, word: &str, message: String) -> Diagnostic {
+pub(crate) fn about(witness: &Source, word: &str, message: String) -> Diagnostic {
     let quoted = serde_json::Value::from(word).to_string();
     let start = witness.text().find(&quoted);
-    witness.error(start.map_or(0..0, |start| start..start + quoted.len()), message)
+    let error = witness.error(start.map_or(0..0, |start| start..start + quoted.len()), message);
+    Oddity::among(word, 0).into_iter().fold(error, |error, oddity| {
+        error.with_help(format!("it has {}: {}", oddity.what, oddity.advice))
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use cavil_formats::{Context, Diagnostic, Source};
+use cavil_formats::{Context, Diagnostic, Interpretation, Source};
 use cavil_logic::{Hint, Problem, Type};
 use rustc_hash::FxHashMap;
 
@@ -12,9 +12,6 @@ use crate::validation::{Evidence, Sketch};
 use crate::witness::StoredModel;
 use crate::witness::names::{Vocabulary, symbol_name, type_name};
 use crate::witness::schema::{Entry, StoredDomain};
-
-/// A size costs a witness only its digits, but costs the reader memory for each element.
-const LARGEST_DOMAIN: usize = 1 << 20;
 
 /// Things by name. Each is found once, and namesakes in their order.
 struct Directory<K, T>(FxHashMap<K, Vec<T>>);
@@ -28,7 +25,10 @@ pub(crate) fn evidence(
     context: &Context,
 ) -> Result<Evidence, Diagnostic> {
     let theory = &*problem.theory;
-    let vocabulary = Vocabulary::new(problem, &problem.footprint(&context.budget)?);
+    let has_only_variables =
+        stored.domains.is_empty() && stored.constants.is_empty() && stored.hints.is_empty();
+    let vocabulary =
+        Vocabulary::new(problem, &*problem.footprint(&context.budget)?, !has_only_variables);
     let lacks = |what: &str, name: &str| {
         about(witness, name, format!("the problem has no {what} `{name}`, or it is given twice"))
     };
@@ -37,8 +37,11 @@ pub(crate) fn evidence(
     let mut sorts = Directory::new(sorts, |ty| type_name(theory, ty));
     for StoredDomain { ty: name, size } in &stored.domains {
         let ty = sorts.take(name).ok_or_else(|| lacks("uninterpreted type", name))?;
-        if !(1..=LARGEST_DOMAIN).contains(size) {
-            let message = format!("the size of `{name}` must be from 1 to {LARGEST_DOMAIN}");
+        if !(1..=Interpretation::LARGEST_DOMAIN).contains(size) {
+            let message = format!(
+                "the size of `{name}` must be from 1 to {}",
+                Interpretation::LARGEST_DOMAIN
+            );
             return Err(about(witness, name, message));
         }
         evidence.given.domains.insert(ty.clone(), *size);
@@ -93,8 +96,10 @@ pub(crate) fn evidence(
             }
         }
     }
-    let types: FxHashMap<String, &Type> =
-        vocabulary.types.iter().rev().map(|ty| (type_name(theory, ty), ty)).collect();
+    // No name is shorter than its type is deep, and naming all parts of a deep type is quadratic.
+    let longest = stored.hints.iter().map(|hint| hint.ty.len()).max().unwrap_or(0);
+    let types = vocabulary.types.iter().rev().filter(|ty| ty.depth() <= longest);
+    let types: FxHashMap<String, &Type> = types.map(|ty| (type_name(theory, ty), ty)).collect();
     for hint in &stored.hints {
         if let Some(&ty) = types.get(&hint.ty)
             && let Ok(Sketch::Whole(value)) = reader.read(&hint.value, ty)

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Elaborator;
+use super::reuse::Steps;
 use crate::cav::Read;
 use crate::cav::infer::Builtin;
 use crate::cav::syntax::{Ident, Operators};
@@ -17,6 +18,8 @@ use crate::{Diagnostic, Location};
 pub struct Environment {
     pub theory: Arc<Theory>,
     pub axioms: Vec<Axiom>,
+    /// The positions of those that a declaration implies.
+    pub implied: Vec<usize>,
     pub operators: Operators,
     /// The types that have a field of each name, oldest first, with its selector.
     pub fields: FxHashMap<Name, Vec<(TypeId, SymbolId)>>,
@@ -27,6 +30,7 @@ pub struct Environment {
     pub(super) numeric_instances: FxHashMap<(usize, Type), SymbolId>,
     /// How many names have been bound.
     pub(super) time: usize,
+    pub(super) steps: Steps,
 }
 
 #[derive(Clone, Default)]

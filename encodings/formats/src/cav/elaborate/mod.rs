@@ -5,6 +5,7 @@ mod definitions;
 mod environment;
 mod prelude;
 mod restricted;
+mod reuse;
 mod spelling;
 mod statements;
 mod types;
@@ -27,6 +28,8 @@ pub struct Elaborator<'a> {
     pub environment: Environment,
     pub context: &'a Context,
     pub warnings: Vec<Diagnostic>,
+    /// How many more comparisons of names may go into warnings about typos.
+    pub comparisons_left: usize,
     /// The text being read.
     pub source: Source,
     /// Whether that is the prelude, which sees none of the user's names.
@@ -51,6 +54,7 @@ impl<'a> Elaborator<'a> {
             environment,
             context,
             warnings,
+            comparisons_left: spelling::MOST_COMPARISONS,
             source: source.clone(),
             in_prelude: false,
             number: None,

@@ -85,7 +85,9 @@ impl Elaborator<'_> {
         if !self.environment.prelude.terms.contains_key(name)
             && let Some(position) = PRELUDE.terms.get_index_of(name)
         {
-            self.inside_prelude(None, |this| this.declare_lazily(position))?;
+            self.add_from_prelude((position, None), |this| {
+                this.inside_prelude(None, |this| this.declare_lazily(position))
+            })?;
         }
         let defined = self.environment.prelude.terms.get(name).map(|entry| entry.meaning.clone());
         Ok(defined.or_else(|| Builtin::named(name).map(Global::Builtin)))
@@ -113,11 +115,15 @@ impl Elaborator<'_> {
     /// The definition of a [`Global::Numeric`] for one numeric type.
     pub fn numeric_instance(&mut self, position: usize, number: Type) -> Read<SymbolId> {
         let key = (position, number.clone());
-        if !self.environment.numeric_instances.contains_key(&key)
-            && let Declaration::Functions(group) = &self.parse_prelude(PRELUDE.terms[position])?
-        {
-            let symbols = self.inside_prelude(Some(number), |this| this.functions(group))?;
-            self.environment.numeric_instances.insert(key.clone(), symbols[0]);
+        if !self.environment.numeric_instances.contains_key(&key) {
+            self.add_from_prelude((position, Some(number.clone())), |this| {
+                let declaration = this.parse_prelude(PRELUDE.terms[position])?;
+                if let Declaration::Functions(group) = &declaration {
+                    let symbols = this.inside_prelude(Some(number), |it| it.functions(group))?;
+                    this.environment.numeric_instances.insert(key.clone(), symbols[0]);
+                }
+                Ok(())
+            })?;
         }
         Ok(self.environment.numeric_instances[&key])
     }

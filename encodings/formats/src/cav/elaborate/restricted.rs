@@ -53,6 +53,7 @@ impl Elaborator<'_> {
             let belongs = condition.reduce(&vec![member.term(); 1 + usize::from(is_quotient)]);
             let (name, formula) =
                 (format!("{}_has_a_value", name.text), Term::exists(vec![member], belongs));
+            self.environment.implied.push(self.environment.axioms.len());
             self.environment.axioms.push(Axiom { name: name.into(), type_parameters, formula });
         }
         Ok(())

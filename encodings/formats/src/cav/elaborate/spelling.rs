@@ -1,10 +1,13 @@
 //! Guesses at what a name that means nothing was meant to be.
 
 use super::{Elaborator, prelude};
+use crate::cav::Read;
 use crate::cav::infer::Builtin;
 
 /// Among shorter names, nearly every two are one typo apart.
 const SHORTEST: usize = 3;
+/// Each free variable is compared with every name, which in a huge file would take most of the time.
+pub(super) const MOST_COMPARISONS: usize = 1_000_000;
 
 /// Whether one character was added, dropped or changed, two were swapped, or the case differs.
 pub fn is_typo_of(written: &str, meant: &str) -> bool {
@@ -22,6 +25,16 @@ pub fn is_typo_of(written: &str, meant: &str) -> bool {
 }
 
 impl Elaborator<'_> {
+    /// Like [`Self::similar_name`], for as long as that has not taken too long.
+    pub fn quickly_similar_name(&mut self, written: &str) -> Read<Option<String>> {
+        let names = self.environment.user.terms.len() + prelude::names().count();
+        let left = self.comparisons_left.checked_sub(names);
+        let Some(left) = left.filter(|_| written.len() >= SHORTEST) else { return Ok(None) };
+        self.comparisons_left = left;
+        self.context.budget.spend(4 * names as u64)?;
+        Ok(self.similar_name(written))
+    }
+
     /// A defined name that is one typo away from `written`.
     pub fn similar_name(&self, written: &str) -> Option<String> {
         if written.chars().count() < SHORTEST {

@@ -47,8 +47,9 @@ impl Inference<'_, '_> {
             {
                 let count = |all: usize| all - function.signature.parameters.len();
                 let message = format!(
-                    "this equation has {} patterns, but the first has {}",
+                    "this equation has {} pattern{}, but the first has {}",
                     own.len(),
+                    if own.len() == 1 { "" } else { "s" },
                     count(first.patterns.len())
                 );
                 let error = self.elaborator.error(clause.span.unwrap_or(name.span), message);

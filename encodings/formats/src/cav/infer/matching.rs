@@ -1,7 +1,9 @@
 //! Compiles clauses to tests of one constructor or number each. The first clause that fits counts.
 
+use std::collections::BTreeMap;
+
 use cavil_logic::{Arm, Flavour, Name, Op, SymbolId, Term, TermKind, Type, TypeKind, Var};
-use indexmap::IndexSet;
+
 use num_bigint::BigInt;
 use num_traits::Zero;
 
@@ -207,26 +209,29 @@ impl Inference<'_, '_> {
             Some((at, *constructor, fields.clone()))
         });
         let wants: Vec<Option<(usize, SymbolId, Vec<PatternId>)>> = wants.collect();
-        let mut constructors: IndexSet<SymbolId> = wants.iter().flatten().map(|it| it.1).collect();
-        constructors.sort();
+        let (mut wanting, mut indifferent) = (BTreeMap::<SymbolId, Vec<usize>>::new(), Vec::new());
+        for (at, want) in wants.iter().enumerate() {
+            want.as_ref().map_or(&mut indifferent, |it| wanting.entry(it.1).or_default()).push(at);
+        }
         let mut arms = Vec::new();
-        for &constructor in &constructors {
+        for (constructor, own) in wanting {
             let types =
                 self.elaborator.theory().fields(constructor, subject.ty()).into_iter().enumerate();
             let named = |field: usize| {
-                self.name_for(
-                    wants.iter().flatten().filter(|it| it.1 == constructor).map(|it| it.2[field]),
-                )
+                self.name_for(own.iter().flat_map(|&at| &wants[at]).map(|it| it.2[field]))
             };
             let fields: Vec<Var> = types.map(|(field, ty)| Var::new(named(field), ty)).collect();
-            let remaining = std::iter::zip(&candidates, &wants).filter_map(|(candidate, want)| {
-                let Some((at, wanted, patterns)) = want else { return Some(candidate.clone()) };
-                let mut candidate = (*wanted == constructor).then(|| candidate.clone())?;
-                candidate.pending.splice(
-                    *at..=*at,
-                    fields.iter().map(Var::term).zip(patterns.iter().copied()).rev(),
-                );
-                Some(candidate)
+            let mut remaining = [&own[..], &indifferent].concat();
+            remaining.sort_unstable();
+            let remaining = remaining.into_iter().map(|at| {
+                let mut candidate = candidates[at].clone();
+                if let Some((at, _, patterns)) = &wants[at] {
+                    candidate.pending.splice(
+                        *at..=*at,
+                        fields.iter().map(Var::term).zip(patterns.iter().copied()).rev(),
+                    );
+                }
+                candidate
             });
             arms.push(Arm { constructor, body: self.compile(table, remaining.collect())?, fields });
         }

@@ -92,15 +92,10 @@ impl Inference<'_, '_> {
             if self.members.iter().any(|member| member.parameters.contains(&name)) {
                 continue;
             }
-            self.elaborator
-                .context
-                .budget
-                .spend(self.elaborator.theory().symbols().size_hint().0 as u64)?;
+            let similar = self.elaborator.quickly_similar_name(&name)?;
             let member =
                 self.members.iter().map(|it| &it.name.text).find(|it| is_typo_of(&name, it));
-            let Some(meant) =
-                member.map(ToString::to_string).or_else(|| self.elaborator.similar_name(&name))
-            else {
+            let Some(meant) = member.map(ToString::to_string).or(similar) else {
                 // A counterexample that chooses what `size` means would only mislead.
                 if (is_applied && name.chars().take_while(|c| c.is_alphabetic()).count() >= 3)
                     || &*name == "Nothing"

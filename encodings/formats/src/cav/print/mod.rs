@@ -5,7 +5,9 @@ mod term;
 mod theory;
 mod value;
 
-use cavil_logic::{Model, Name, Problem, SymbolId, Term, Theory, Type, TypeKind, Value};
+use std::sync::OnceLock;
+
+use cavil_logic::{Model, Name, Problem, SymbolId, Term, Theory, Type, TypeKind, Value, Var};
 use rustc_hash::FxHashSet;
 
 use super::syntax::{Fixity, is_operator, is_word, level};
@@ -15,8 +17,11 @@ pub use theory::show_problems;
 pub struct Printer<'a> {
     theory: &'a Theory,
     model: &'a Model,
-    /// The names of the symbols and of the conjecture's variables.
-    taken: FxHashSet<&'a str>,
+    variables: &'a [Var],
+    /// The names of the symbols and of the conjecture's variables, once they are needed.
+    taken: OnceLock<FxHashSet<Name>>,
+    /// The names of the constructors, likewise.
+    constructors: OnceLock<FxHashSet<Name>>,
 }
 
 /// Text in the making.
@@ -26,10 +31,14 @@ struct Text(String);
 impl<'a> Printer<'a> {
     /// A printer for values in `model`. For terms alone, any model will do.
     pub fn new(problem: &'a Problem, model: &'a Model) -> Self {
-        let theory = &*problem.theory;
-        let symbols = theory.symbols().map(|symbol| &*theory[symbol].name);
-        let variables = problem.conjecture.variables.iter().map(|variable| &**variable.name());
-        Self { theory, model, taken: symbols.chain(variables).collect() }
+        let (theory, variables) = (&*problem.theory, &problem.conjecture.variables[..]);
+        Self { theory, model, variables, taken: OnceLock::new(), constructors: OnceLock::new() }
+    }
+
+    fn is_taken(&self, name: &str) -> bool {
+        let symbols = self.theory.symbols().map(|symbol| self.theory[symbol].name.clone());
+        let variables = self.variables.iter().map(|variable| variable.name().clone());
+        self.taken.get_or_init(|| symbols.chain(variables).collect()).contains(name)
     }
 
     /// A value of type `ty`.
@@ -72,13 +81,11 @@ impl<'a> Printer<'a> {
 
     /// A name for a variable inside a value, where it must hide no constructor.
     fn binder(&self, mut name: String) -> String {
-        let is_constructor = |name: &str| {
-            self.theory
-                .symbols()
-                .map(|it| &self.theory[it])
-                .any(|it| &*it.name == name && it.constructor().is_some())
-        };
-        while self.taken.contains(&*name) && is_constructor(&name) {
+        let symbols = self.theory.symbols().map(|it| &self.theory[it]);
+        let constructors =
+            symbols.filter(|it| it.constructor().is_some()).map(|it| it.name.clone());
+        let constructors = self.constructors.get_or_init(|| constructors.collect());
+        while constructors.contains(&*name) {
             name.push('\'');
         }
         name
@@ -86,7 +93,7 @@ impl<'a> Printer<'a> {
 
     /// The name, with as many primes as make it new.
     fn unused(&self, mut name: String) -> String {
-        while self.taken.contains(&*name) {
+        while self.is_taken(&name) {
             name.push('\'');
         }
         name

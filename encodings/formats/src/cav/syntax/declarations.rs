@@ -14,24 +14,32 @@ const VERSION: &str = "1";
 impl Parser<'_> {
     /// The next declaration. Those that only concern syntax take effect here.
     pub fn declaration(&mut self) -> Read<Option<Declaration>> {
-        if self.position == 0 && self.eat("cavil") {
-            self.version()?;
-        }
-        loop {
-            self.margin = self.peek().indent;
-            let associativity = match self.peek() {
-                token if token.kind == Kind::End => return Ok(None),
-                _ if self.eat("infixl") => Associativity::Left,
-                _ if self.eat("infixr") => Associativity::Right,
-                _ if self.eat("infix") => Associativity::Neither,
-                _ if self.eat("mutual") => return self.mutual().map(Some),
-                _ => return self.single_declaration().map(Some),
-            };
-            self.fixity(associativity)?;
+        self.version()?;
+        while self.notation()? {}
+        match self.peek().kind {
+            Kind::End => Ok(None),
+            _ if self.eat("mutual") => self.mutual().map(Some),
+            _ => self.single_declaration().map(Some),
         }
     }
 
-    fn version(&mut self) -> Read<()> {
+    /// Begins a declaration, and reads it if it is one of a fixity.
+    pub(super) fn notation(&mut self) -> Read<bool> {
+        self.margin = self.peek().indent;
+        let associativity = match () {
+            _ if self.eat("infixl") => Associativity::Left,
+            _ if self.eat("infixr") => Associativity::Right,
+            _ if self.eat("infix") => Associativity::Neither,
+            _ => return Ok(false),
+        };
+        self.fixity(associativity).map(|()| true)
+    }
+
+    /// Reads the version of the language, if the text starts here and states one.
+    pub(super) fn version(&mut self) -> Read<()> {
+        if self.position > 0 || !self.eat("cavil") {
+            return Ok(());
+        }
         let token = self.peek();
         if token.kind != Kind::Number {
             return Err(self.expected("the version of the language"));

@@ -1,5 +1,7 @@
 //! Tokens. Every spelling of a symbol becomes its first ASCII one.
 
+use cavil_logic::text::{Oddity, is_accent};
+
 use super::spellings::{is_mark, respelled, respelled_word};
 use crate::{Context, Diagnostic, Source, Span};
 
@@ -32,7 +34,7 @@ fn starts_word(c: char) -> bool {
 }
 
 fn continues_word(c: char) -> bool {
-    starts_word(c) || c.is_numeric() || c == '\''
+    starts_word(c) || c.is_numeric() || c == '\'' || !c.is_ascii() && is_accent(c)
 }
 
 fn is_symbol(c: char) -> bool {
@@ -59,6 +61,7 @@ pub fn tokens<'a>(
     let text = &source.text()[..span.end];
     let (mut tokens, mut open) = (Vec::<Token>::new(), Vec::<usize>::new());
     let (mut at, mut line_start) = (span.start, (span.start == 0).then_some(0));
+    let mut deepest = Span::default();
     while let Some(first) = text[at..].chars().next() {
         context.budget.spend(2)?;
         let rest = &text[at..];
@@ -74,13 +77,7 @@ pub fn tokens<'a>(
             at += skipped;
             continue;
         }
-        let Some((kind, mut name, mut length)) = scan(rest) else {
-            let message = match first {
-                '"' | '«' | '#' => "this quotation does not end on its line".to_owned(),
-                _ => format!("the character {first:?} has no meaning here"),
-            };
-            return Err(source.error(at..at + first.len_utf8(), message));
-        };
+        let (kind, mut name, mut length) = scan(rest).ok_or_else(|| stray(source, at, rest))?;
         // In `p.1.2` the digits are two projections.
         if kind == Kind::Number
             && tokens.last().is_some_and(|it| it.text == "." && it.span.end == at)
@@ -88,7 +85,8 @@ pub fn tokens<'a>(
             length = name.find('.').unwrap_or(length);
             name = &name[..length];
         }
-        let indent = line_start.take().map(|start| text[start..at].chars().count());
+        let margin = line_start.take().map(|start| Span::from(start..at));
+        let indent = margin.map(|it| indentation(source, it, &mut deepest)).transpose()?;
         tokens.push(Token { kind, text: name, span: (at..at + length).into(), indent, closer: 0 });
         balance(&mut tokens, &mut open, source, context)?;
         at += length;
@@ -106,6 +104,41 @@ pub fn tokens<'a>(
         closer: 0,
     });
     Ok(tokens)
+}
+
+/// The width of a line's `margin`. A tab has no agreed width, so a margin must have its tabs where
+/// the `deepest` has them, which is the longest since a line that had none.
+fn indentation(source: &Source, margin: Span, deepest: &mut Span) -> Result<usize, Diagnostic> {
+    let tabs = |it: Span| source.text()[it.start..it.end].chars().map(|it| it == '\t');
+    if std::iter::zip(tabs(margin), tabs(*deepest)).any(|(own, other)| own != other) {
+        let error =
+            source.error(margin, "this line is indented with another mix of tabs and spaces");
+        return Err(error
+            .with_note(source.at(*deepest), "than this")
+            .with_help("use one or the other"));
+    }
+    let width = tabs(margin).count();
+    if width == 0 || tabs(*deepest).nth(width).is_none() {
+        *deepest = margin;
+    }
+    Ok(width)
+}
+
+/// The error for `rest`, which is at `at` and starts with no token.
+fn stray(source: &Source, at: usize, rest: &str) -> Diagnostic {
+    let first = rest.chars().next().unwrap_or_default();
+    let (length, line) = (first.len_utf8(), rest.lines().next().unwrap_or_default());
+    let end = rest[length..].find(|c| !continues_word(c)).map_or(rest.len(), |it| it + length);
+    let (oddity, message) = match first {
+        '"' | '«' | '#' => {
+            (Oddity::among(line, at), "this quotation does not end on its line".into())
+        }
+        _ => (
+            Oddity::in_name(&rest[..end], at),
+            format!("the character {first:?} has no meaning here"),
+        ),
+    };
+    oddity.map_or_else(|| source.error(at..at + length, message), |it| it.error(source))
 }
 
 /// Accounts for the last token, if it is a bracket.
@@ -171,8 +204,9 @@ fn scan(text: &str) -> Option<(Kind, &str, usize)> {
         '«' => return quotation(text, "«", '»', Kind::Quoted),
         '#' if text.starts_with("#\"") => return quotation(text, "#\"", '"', Kind::Quoted),
         '\'' if text[1..].starts_with(starts_word) => {
-            let end = run(1, continues_word);
-            return Some((Kind::Word, &text[1..end], end));
+            let (end, is_plain) =
+                (run(1, continues_word), |it: &&str| Oddity::in_name(it, 0).is_none());
+            return Some((Kind::Word, Some(&text[1..end]).filter(is_plain)?, end));
         }
         '0'..='9' => {
             let whole = run(0, |c| c.is_ascii_digit());
@@ -181,6 +215,8 @@ fn scan(text: &str) -> Option<(Kind, &str, usize)> {
         }
         _ if text.starts_with("exists!") => (Kind::Mark, "exists!".len()),
         _ if text.starts_with("∃!") => (Kind::Mark, "∃!".len()),
+        // It is a minus, and no part of an arrow or a comment.
+        '−' if text['−'.len_utf8()..].starts_with(['>', '−']) => return None,
         _ if text.starts_with("..") => (Kind::Mark, 2),
         _ if starts_word(first) => (Kind::Word, run(0, continues_word)),
         _ if is_symbol(first) => (Kind::Operator, operator_length(&text[..run(0, is_symbol)])),
@@ -199,6 +235,7 @@ fn scan(text: &str) -> Option<(Kind, &str, usize)> {
             (Kind::Mark, other.unwrap_or(written), length)
         }
         (_, Some(operator)) => (Kind::Operator, operator, length),
+        _ if Oddity::in_name(written, 0).is_some() => return None,
         _ => (kind, written, length),
     })
 }

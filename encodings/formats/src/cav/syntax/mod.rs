@@ -7,6 +7,7 @@ mod brackets;
 mod declarations;
 mod lexer;
 mod operators;
+mod outline;
 mod parser;
 mod spellings;
 mod statements;
@@ -17,5 +18,6 @@ mod types;
 
 pub use lexer::{is_operator, is_word};
 pub use operators::{Associativity, Fixity, Operators, level};
+pub use outline::{Part, outline};
 pub use parser::Parser;
 pub use tree::*;

@@ -1,8 +1,9 @@
 //! Compiles a function's clauses to tests of one constructor each. The first that fits counts.
 
+use std::collections::BTreeMap;
+
 use cavil_logic::{Arm, Name, SymbolId, Term, TermKind, Theory, Type, Var};
 use cavil_sat::{Budget, Stop, deep};
-use indexmap::IndexSet;
 
 use super::clauses::{Clause, constructed};
 
@@ -114,23 +115,38 @@ impl Compiler<'_> {
 
     /// Tells apart the constructors that any candidate wants of `subject`.
     fn split(&mut self, candidates: &[Candidate], subject: Term) -> Result<Term, Stop> {
-        let wanted =
-            candidates.iter().filter_map(|it| constructed(self.theory, it.test_of(&subject)?.1));
-        let wanted: Vec<(SymbolId, &[Term])> = wanted.collect();
-        let mut constructors: IndexSet<SymbolId> = wanted.iter().map(|it| it.0).collect();
-        constructors.sort();
+        let (mut wanting, mut indifferent) = (BTreeMap::<SymbolId, Vec<_>>::new(), Vec::new());
+        for (at, candidate) in candidates.iter().enumerate() {
+            match candidate.test_of(&subject).and_then(|it| constructed(self.theory, it.1)) {
+                Some((constructor, patterns)) => {
+                    wanting.entry(constructor).or_default().push((at, patterns))
+                }
+                None => indifferent.push(at),
+            }
+        }
         let mut arms = Vec::new();
-        for &constructor in &constructors {
-            let own = || wanted.iter().filter(|it| it.0 == constructor);
+        for (constructor, own) in wanting {
             let named = |at: usize| {
-                own().find_map(|it| it.1[at].as_var()).map_or("x".into(), |it| it.name().clone())
+                own.iter()
+                    .find_map(|it| it.1[at].as_var())
+                    .map_or("x".into(), |it| it.name().clone())
             };
             let types = self.theory.fields(constructor, subject.ty()).into_iter().enumerate();
             let fields: Vec<Var> = types.map(|(at, ty)| Var::new(named(at), ty)).collect();
-            let remaining = narrowed(candidates, &subject, &fields, |pattern| {
-                constructed(self.theory, pattern).filter(|it| it.0 == constructor).map(|it| it.1)
-            });
-            self.budget.spend(wanted.len() as u64)?;
+            let mut remaining: Vec<usize> =
+                own.iter().map(|it| it.0).chain(indifferent.iter().copied()).collect();
+            remaining.sort_unstable();
+            let remaining = narrowed(
+                remaining.iter().map(|&at| &candidates[at]),
+                &subject,
+                &fields,
+                |pattern| {
+                    constructed(self.theory, pattern)
+                        .filter(|it| it.0 == constructor)
+                        .map(|it| it.1)
+                },
+            );
+
             arms.push(Arm { constructor, body: self.compile(remaining)?, fields });
         }
         let otherwise = match arms.len() < self.theory.constructors(subject.ty()).len() {
@@ -154,8 +170,8 @@ impl Compiler<'_> {
 
 /// The candidates that are left once `subject` is known to have these `fields`. `fits` gives the
 /// patterns for them, of a pattern that agrees with what is known.
-fn narrowed<'a>(
-    candidates: &[Candidate<'a>],
+fn narrowed<'a: 'c, 'c>(
+    candidates: impl IntoIterator<Item = &'c Candidate<'a>>,
     subject: &Term,
     fields: &[Var],
     fits: impl Fn(&'a Term) -> Option<&'a [Term]>,
@@ -169,5 +185,5 @@ fn narrowed<'a>(
         candidate.insert(at, fields, patterns);
         Some(candidate)
     };
-    candidates.iter().filter_map(narrow).collect()
+    candidates.into_iter().filter_map(narrow).collect()
 }

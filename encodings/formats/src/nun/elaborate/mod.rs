@@ -21,6 +21,9 @@ use super::syntax::{ExprId, Ident, Parser, Statement, Tree};
 use crate::{Attribute, Context, Location, Source};
 pub use builtins::Builtin;
 
+/// How the name of an axiom starts that the text states.
+const STATED_AXIOM: &str = "on line";
+
 /// What a name stands for outside all binders. Types and terms share their names.
 #[derive(Clone, Copy)]
 pub enum Global {
@@ -94,7 +97,9 @@ impl<'c> Elaborator<'c> {
                     it if it.type_parameters.is_empty() => {
                         self.goals.push((it.formula, tree.at(*formula)))
                     }
-                    for_all_types => self.axioms.push(for_all_types),
+                    for_all_types => {
+                        self.axioms.push(Axiom { name: "goal".into(), ..for_all_types })
+                    }
                 }
                 Ok(())
             }
@@ -116,8 +121,8 @@ impl<'c> Elaborator<'c> {
 
     fn name_of_axiom(&self, place: &Location) -> Name {
         match self.open.len() {
-            1 => format!("on line {}", place.line()).into(),
-            _ => format!("on line {} of {}", place.line(), place.source.name()).into(),
+            1 => format!("{STATED_AXIOM} {}", place.line()).into(),
+            _ => format!("{STATED_AXIOM} {} of {}", place.line(), place.source.name()).into(),
         }
     }
 

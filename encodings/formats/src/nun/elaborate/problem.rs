@@ -5,8 +5,8 @@ use std::sync::Arc;
 use cavil_logic::{Conjecture, Footprint, Op, Problem, Quantifier, SymbolId, Term, TermKind};
 use rustc_hash::FxHashSet;
 
-use super::Elaborator;
 use super::implicit::with_implicit_definitions;
+use super::{Elaborator, STATED_AXIOM};
 use crate::Goal;
 use crate::nun::Read;
 
@@ -23,8 +23,13 @@ impl Elaborator<'_> {
         self.add_relevant_specifications(&goal)?;
         let conjecture = Conjecture::new(NAME, Vec::new(), negation(&goal));
         let problem = Problem { theory: Arc::new(self.theory), axioms: self.axioms, conjecture };
-        let problem = with_implicit_definitions(problem, &self.context.budget)?;
-        Ok(Goal { attributes: self.options, ..Goal::new(NAME, place, Ok(problem)) })
+        let is_implied = |at: &usize| !problem.axioms[*at].name.starts_with(STATED_AXIOM);
+        let fixed_axioms = (0..problem.axioms.len()).filter(is_implied).collect();
+        let problem = match self.context.keeps_axioms {
+            true => problem,
+            false => with_implicit_definitions(problem, &self.context.budget)?,
+        };
+        Ok(Goal { attributes: self.options, fixed_axioms, ..Goal::new(NAME, place, Ok(problem)) })
     }
 
     /// A specification can use only what is declared before it, so one pass from the last is enough.

@@ -3,7 +3,7 @@
 use logos::Logos;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[ \t\r\n]+")]
+#[logos(skip r"\s+")]
 #[logos(skip r"#[^\n]*")]
 pub(super) enum Token {
     #[regex("[A-Za-z][A-Za-z0-9_]*")]

@@ -1,5 +1,6 @@
 //! The stream of tokens, and the steps that statements and terms share.
 
+use cavil_logic::text::Oddity;
 use cavil_sat::deep;
 use logos::{Lexer, Logos};
 
@@ -67,6 +68,12 @@ impl<'a> Parser<'a> {
             (Token::End, _) => {
                 let end = self.previous.end;
                 self.source.error(end..end, format!("expected {what}, but the text ends"))
+            }
+            (Token::Stray, _) if let Some(oddity) = Oddity::among(&found, self.span.start) => {
+                oddity.error(self.source)
+            }
+            (Token::Stray, _) if !found.is_ascii() => {
+                error(format!("`{}` is not ASCII, as all of `.nun` is", found.escape_debug()))
             }
             (Token::Stray, _) if found.starts_with('"') => {
                 error("this `\"` is never closed".into())

@@ -14,7 +14,7 @@ use num_traits::Signed;
 use super::Dialect;
 use super::sexpr::RESERVED;
 pub use model::show_model;
-pub use script::{show_claim, show_problem};
+pub use script::{show_claim, show_problem, show_problem_for_cores};
 pub(super) use value::{element_name, show_value};
 
 /// A name as a symbol, between bars if need be.

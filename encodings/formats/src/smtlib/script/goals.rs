@@ -83,7 +83,10 @@ impl Script {
             Ok((problem, signature)) => {
                 self.checked = signature.clone();
                 let scope = Arc::new(Scope { signature, dialect: self.dialect });
-                Goal { scope: Some(scope), ..Goal::new(name, location, Ok(problem)) }
+                let is_fixed = |&at: &usize| self.assertions.get(at).is_none_or(|it| !it.is_named);
+                let positions = 0..if self.keeps_axioms { problem.axioms.len() } else { 0 };
+                let fixed_axioms = positions.filter(is_fixed).collect();
+                Goal { scope: Some(scope), fixed_axioms, ..Goal::new(name, location, Ok(problem)) }
             }
             Err(reason) => Goal::new(name, location, Err(reason)),
         })
@@ -100,7 +103,8 @@ impl Script {
         let mut reader = Reader::new(&mut signature, self.dialect, &self.budget);
         let stated: Vec<Axiom> = assertions.iter().map(|it| it.axiom.clone()).collect();
         let universes = reader.axioms_of_universes(&stated, &claim)?;
-        let mut axioms = reader.solve_equations(assertions, &claim)?;
+        let mut axioms =
+            if self.keeps_axioms { stated } else { reader.solve_equations(assertions, &claim)? };
         axioms.extend(universes);
         let formulas = assertions.iter().map(|it| &it.axiom.formula).chain([&claim]);
         axioms.extend(reader.axioms_of_sets(formulas)?);

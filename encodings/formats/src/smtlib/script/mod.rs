@@ -21,6 +21,7 @@ pub(super) struct Script {
     source: Source,
     first_line: usize,
     budget: Budget,
+    keeps_axioms: bool,
     dialect: Dialect,
     signature: Signature,
     /// That of the latest check.
@@ -46,8 +47,14 @@ struct Pushed {
 /// What a command asks of whoever runs the script.
 pub(super) enum Request {
     Nothing,
-    Check(Goal),
+    Check(Box<Goal>),
     Exit,
+}
+
+impl Request {
+    fn check(goal: Goal) -> Self {
+        Self::Check(Box::new(goal))
+    }
 }
 
 impl Script {
@@ -57,6 +64,7 @@ impl Script {
             source: Source::new("", ""),
             first_line: 1,
             budget: Budget::unlimited(),
+            keeps_axioms: false,
             dialect,
             signature,
             checked,
@@ -72,6 +80,7 @@ impl Script {
     pub fn read_from(&mut self, source: &Source, first_line: usize, context: &Context) {
         (self.source, self.first_line, self.budget) =
             (source.clone(), first_line, context.budget.clone());
+        self.keeps_axioms = context.keeps_axioms;
     }
 
     pub fn text(&self, form: &Sexpr) -> &str {
@@ -103,14 +112,14 @@ impl Script {
         match (command, parts) {
             ("exit", _) => return Ok(Request::Exit),
             ("check-sat", _) if self.dialect == Dialect::Tip => {}
-            ("check-sat", _) => return self.check_sat(form.span, parts).map(Request::Check),
-            ("check-sat-using", _) => return self.check_sat(form.span, &[]).map(Request::Check),
+            ("check-sat", _) => return self.check_sat(form.span, parts).map(Request::check),
+            ("check-sat-using", _) => return self.check_sat(form.span, &[]).map(Request::check),
             ("check-sat-assuming", [assumptions]) => {
                 let assumptions = assumptions.list("a list of assumptions")?;
-                return self.check_sat(form.span, assumptions).map(Request::Check);
+                return self.check_sat(form.span, assumptions).map(Request::check);
             }
             ("check-sat-assuming", _) => return Err(form.expected("one list of assumptions")),
-            ("prove", _) => return self.prove(form, parts).map(Request::Check),
+            ("prove", _) => return self.prove(form, parts).map(Request::check),
             ("push", _) => self.push(levels(form, parts)?),
             ("pop", _) => self.pop(form, levels(form, parts)?)?,
             ("reset", _) => {

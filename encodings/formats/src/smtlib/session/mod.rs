@@ -108,7 +108,7 @@ impl Session {
             _ => {}
         }
         match self.script.run(form)? {
-            Request::Check(goal) => return Ok(Some(self.check(goal, engine).into())),
+            Request::Check(goal) => return Ok(Some(self.check(*goal, engine).into())),
             Request::Exit => self.has_exited = true,
             Request::Nothing if name == "reset" => {
                 // This turns `:print-success` off, but whoever sent it is waiting for an answer.

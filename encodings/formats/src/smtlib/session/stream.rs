@@ -1,7 +1,9 @@
 //! Cuts a stream into commands, reading no further than the end of each, since whoever writes to a
 //! pipe may wait for the answer.
 
-use std::io::{self, BufRead, ErrorKind};
+use std::io::{self, BufRead, Chain, Cursor, ErrorKind, Read};
+
+use cavil_logic::text::is_plain;
 
 use crate::Source;
 
@@ -15,7 +17,9 @@ pub struct Command {
 /// The commands in a stream of bytes.
 pub struct Commands<R> {
     name: String,
-    input: R,
+    /// The first part is all the text of a stream that had to be decoded as a whole.
+    input: Chain<Cursor<String>, R>,
+    has_begun: bool,
     size_limit: u64,
     line: usize,
     column: usize,
@@ -46,7 +50,21 @@ impl Nesting {
 impl<R: BufRead> Commands<R> {
     /// `name` is what messages call the stream, and no command may be longer than `size_limit`.
     pub fn new(name: &str, input: R, size_limit: u64) -> Self {
-        Self { name: name.into(), input, size_limit, line: 1, column: 1 }
+        let input = Cursor::default().chain(input);
+        Self { name: name.into(), input, has_begun: false, size_limit, line: 1, column: 1 }
+    }
+
+    /// UTF-16 comes from a file, and not from someone who waits for an answer.
+    fn begin(&mut self) -> io::Result<()> {
+        let (decoded, stream) = self.input.get_mut();
+        if stream.fill_buf().is_ok_and(|start| !is_plain(start)) {
+            let source = Source::from_reader("it", stream, self.size_limit).map_err(|error| {
+                let help = error.help().map(|help| format!("; {help}")).unwrap_or_default();
+                io::Error::other(error.message().replacen("`it`", "it", 1) + &help)
+            })?;
+            *decoded = Cursor::new(source.text().into());
+        }
+        Ok(())
     }
 
     fn peek(&mut self) -> io::Result<Option<u8>> {
@@ -69,6 +87,19 @@ impl<R: BufRead> Commands<R> {
 
     /// The next command, or stray word, or whatever is left unclosed at the end.
     pub fn read(&mut self) -> io::Result<Option<Command>> {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.begin()?;
+        }
+        loop {
+            match self.piece()? {
+                // A byte-order mark, or a space that is not ASCII, gets no response.
+                Some(blank) if blank.source.text().trim().is_empty() => {}
+                command => return Ok(command),
+            }
+        }
+    }
+
+    fn piece(&mut self) -> io::Result<Option<Command>> {
         let mut nesting = Nesting::default();
         while let Some(byte) = self.peek()? {
             if nesting.closer.is_none() && byte != b';' && !byte.is_ascii_whitespace() {
@@ -88,8 +119,9 @@ impl<R: BufRead> Commands<R> {
             }
             if bytes.len() as u64 >= self.size_limit {
                 let limit = self.size_limit;
-                let message =
-                    format!("the command on line {line} is longer than the limit of {limit} bytes");
+                let message = format!(
+                    "the command on line {line} is longer than the limit of {limit} bytes; raise it with `--max-input`"
+                );
                 return Err(io::Error::new(ErrorKind::FileTooLarge, message));
             }
             nesting.take(byte);

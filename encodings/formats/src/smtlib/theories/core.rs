@@ -73,23 +73,15 @@ fn has_at_most(reader: &mut Reader, call: Call, sort: &Sexpr, size: &Sexpr) -> R
 }
 
 fn distinct(reader: &mut Reader, call: Call) -> Read<Term> {
-    const BYTES_A_PAIR: u64 = 256;
     call.arity(2, None)?;
     let operands = reader.terms_alike(call.arguments, None)?;
     if let [left, right] = &operands[..] {
         return Ok(left.clone().equals(right.clone()).negated());
     }
-    let budget = reader.budget;
-    budget.reserve((operands.len() as u64).pow(2) / 2 * BYTES_A_PAIR)?;
     let mut stopped = Ok(());
     let formula = sharing(operands, |terms| {
-        let mut pairs = Vec::new();
-        stopped = terms.iter().enumerate().try_for_each(|(at, left)| {
-            let later = terms[at + 1..].iter();
-            pairs.extend(later.map(|right| left.clone().equals(right.clone()).negated()));
-            budget.spend(4 * (terms.len() - at) as u64)
-        });
-        Term::all(pairs)
+        let formula = Term::distinct(reader.theory(), terms, reader.budget);
+        formula.map_err(|stop| stopped = Err(stop)).unwrap_or(Term::bool(false))
     });
     Ok(stopped.map(|()| formula)?)
 }

@@ -1,8 +1,8 @@
 //! Writes a model in FOF if it speaks only of individuals, and otherwise in TFF or THF.
 
 use cavil_logic::{
-    Cardinality, Flavour, Instance, Meaning, Model, Notation, Problem, Substitution, SymbolId,
-    Theory, Type, TypeKind, Value,
+    Cardinalities, Cardinality, Flavour, Instance, Meaning, Model, Notation, Problem, Substitution,
+    SymbolId, Theory, Type, TypeKind, Value,
 };
 use indexmap::{IndexMap, IndexSet};
 
@@ -76,8 +76,9 @@ pub fn show_model(problem: &Problem, model: &Model) -> Option<Shown> {
     choices.into_iter().for_each(|(instance, value)| writer.choice(instance, value));
     // A function type is finite if its parts are, and they are among the types.
     let mut basic = types.iter().filter(|ty| ty.as_function().is_none());
+    let mut cardinalities = Cardinalities::default();
     let is_finite =
-        basic.all(|ty| matches!(theory.cardinality(ty, &|_| 2), Cardinality::Finite(_)));
+        basic.all(|ty| matches!(cardinalities.of(theory, ty, &|_| 2), Cardinality::Finite(_)));
     Some(Shown { text: writer.text, is_finite })
 }
 

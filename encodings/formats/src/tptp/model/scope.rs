@@ -18,7 +18,7 @@ pub fn signature_of(problem: &Problem, budget: &Budget) -> (Signature, Vec<Symbo
         generic(&theory, id)
     });
     let mut signature = Signature::new(theory, individual);
-    let used = problem.footprint(budget).unwrap_or_default().types;
+    let used = &problem.footprint(budget).unwrap_or_default().types;
     if used.contains(&Type::nat()) && !used.contains(&Type::int()) {
         signature.integer = Type::nat();
     }

@@ -2,7 +2,6 @@
 
 use cavil_logic::{Term, TermKind, Type, Var};
 
-use super::signature::distinct;
 use super::{REALS, Read, Reader, arguments, arithmetic};
 use crate::tptp::syntax::{Expr, Language};
 
@@ -143,7 +142,7 @@ impl<'r> Reader<'r> {
         for other in others {
             terms.push(self.typed(other, first.ty())?);
         }
-        Ok(distinct(&terms, self.budget)?)
+        Ok(Term::distinct(&self.signature.theory, &terms, self.budget)?)
     }
 
     fn operation(&mut self, head: &Expr, operands: Vec<Term>) -> Read<Term> {

@@ -136,6 +136,7 @@ impl Refusal {
     }
 }
 
+#[doc(hidden)]
 impl From<Refusal> for Diagnostic {
     fn from(refusal: Refusal) -> Self {
         match refusal {

@@ -98,7 +98,7 @@ impl Signature {
     /// That the distinct objects are distinct.
     pub fn distinctness(&self, budget: &Budget) -> Result<Vec<Axiom>, Stop> {
         let axiom = |objects: &Vec<Term>| {
-            let formula = distinct(objects, budget)?;
+            let formula = Term::distinct(&self.theory, objects, budget)?;
             Ok(Axiom { name: "distinct objects".into(), type_parameters: Vec::new(), formula })
         };
         self.objects.values().filter(|objects| objects.len() > 1).map(axiom).collect()
@@ -154,14 +154,4 @@ impl Signature {
             symbol
         })
     }
-}
-
-/// That no two of `terms` are equal.
-pub(super) fn distinct(terms: &[Term], budget: &Budget) -> Result<Term, Stop> {
-    let mut pairs = Vec::new();
-    for (at, later) in terms.iter().enumerate() {
-        budget.spend(16 * at as u64)?;
-        pairs.extend(terms[..at].iter().map(|it| it.clone().equals(later.clone()).negated()));
-    }
-    Ok(Term::all(pairs))
 }

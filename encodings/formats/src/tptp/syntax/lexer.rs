@@ -70,6 +70,10 @@ impl<'a> Lexer<'a> {
             [b'"', ..] => (Kind::Object, self.quotation(b'"')?),
             [b'0'..=b'9', ..] => self.number(start),
             [b'+' | b'-', b'0'..=b'9', ..] => self.number(start + 1),
+            [0x80..=0xff, ..] => {
+                let fault = "only a name in single quotes can have a character that is not ASCII";
+                return Err(((start..start + 1).into(), fault));
+            }
             rest => match mark_length(rest) {
                 0 => return Err(((start..start + 1).into(), "this character has no meaning here")),
                 length => (Kind::Mark, start + length),
@@ -89,6 +93,9 @@ impl<'a> Lexer<'a> {
                     Some(length) => length + 4,
                     None => return Err(((self.at..self.at + 2).into(), "this comment never ends")),
                 },
+                [0x80..=0xff, ..] if rest.starts_with(char::is_whitespace) => {
+                    rest.len() - rest.trim_start().len()
+                }
                 _ => return Ok(()),
             };
         }

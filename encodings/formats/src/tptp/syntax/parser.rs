@@ -1,5 +1,7 @@
 //! Annotated formulas and includes, one at a time.
 
+use cavil_logic::text::Oddity;
+
 use super::lexer::{Kind, Lexer, Token};
 use super::{Expr, Form, Include, Input, Language, Statement};
 use crate::{Context, Diagnostic, Source, Span};
@@ -164,7 +166,10 @@ impl<'a> Parser<'a> {
 
     pub(super) fn advance(&mut self) -> Parsed<Token<'a>> {
         self.context.budget.spend(2)?;
-        let next = self.lexer.next().map_err(|(span, fault)| self.source.error(span, fault))?;
+        let next = self.lexer.next().map_err(|(span, fault)| {
+            let oddity = Oddity::among(self.source.at(span).text(), span.start);
+            oddity.map_or_else(|| self.source.error(span, fault), |it| it.error(self.source))
+        })?;
         self.last = self.token.span;
         Ok(std::mem::replace(&mut self.token, next))
     }

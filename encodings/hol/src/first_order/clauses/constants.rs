@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 use super::{Argument, Clauses, Role};
+use crate::first_order::{Halt, Step};
 
 impl Clauses {
     /// Names elements by constants that are said to differ, no more for a type than `most` allows.
-    pub fn name_distinct_constants(&mut self, most: impl Fn(usize) -> usize) {
+    pub fn name_distinct_constants(&mut self, most: impl Fn(usize) -> usize) -> Step<()> {
         let (mut different, mut degrees) = (FxHashSet::default(), vec![0; self.symbols.len()]);
         for clause in self.clauses.iter().filter(|it| it.sorts.len() == 1) {
             if let [a, b] = &clause.literals[..]
@@ -25,6 +26,15 @@ impl Clauses {
         let mut constants: Vec<usize> = (0..degrees.len()).filter(|&it| degrees[it] > 0).collect();
         constants.sort_by_key(|&it| Reverse(degrees[it]));
         let mut cliques = vec![Vec::<usize>::new(); self.sorts.len()];
+        for list in std::mem::take(&mut self.distinct) {
+            // A constant that is in no clause has no sort.
+            let is_open = list.iter().all(|&it| self.roles[it] == Role::Open);
+            let sort = self.symbols[list[0]].result.filter(|_| is_open).ok_or(Halt::Unsuitable)?;
+            if list.len() > most(self.extents[self.sorts[sort].extent].ty) {
+                return Err(Halt::Unsuitable);
+            }
+            cliques[sort] = list;
+        }
         for constant in constants {
             let Some(sort) = self.symbols[constant].result else { continue };
             let differs = |&it: &usize| different.contains(&(it.min(constant), it.max(constant)));
@@ -35,6 +45,7 @@ impl Clauses {
             }
         }
         self.name_elements(cliques.into_iter().flatten());
+        Ok(())
     }
 
     /// Makes each of these constants the next element of its sort, and takes it out of the clauses.

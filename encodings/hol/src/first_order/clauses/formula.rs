@@ -46,7 +46,7 @@ pub(super) struct Node {
 /// Terms and formulas over one signature.
 #[derive(Default)]
 pub(super) struct Formulas {
-    pub types: IndexSet<Type>,
+    pub types: IndexSet<Type, FxBuildHasher>,
     pub symbols: Vec<Symbol>,
     /// The type of each variable.
     pub variables: Vec<usize>,
@@ -55,6 +55,8 @@ pub(super) struct Formulas {
     pub nodes: Vec<Node>,
     /// The formulas that must hold, for all values of their free variables.
     pub facts: Vec<Formula>,
+    /// For some types, a long list of constants that differ. The facts say so only of neighbours.
+    pub distinct: IndexMap<usize, IndexSet<usize>>,
 }
 
 impl std::ops::Not for Formula {

@@ -9,6 +9,8 @@ mod read;
 mod sorts;
 mod split;
 
+use std::ops::Range;
+
 use cavil_logic::{Instance, Problem, Type};
 use cavil_sat::Budget;
 
@@ -30,6 +32,8 @@ pub(super) struct Clauses {
     pub first_part: usize,
     /// Whether each symbol is likely to hold of few tuples, or is defined by one that is.
     pub is_sparse: Vec<bool>,
+    /// Lists of constants that differ, though the clauses do not say so until they are named.
+    distinct: Vec<Vec<usize>>,
 }
 
 /// A predicate, or a function. Until sorts are inferred, types stand in their place.
@@ -84,8 +88,9 @@ pub(super) enum Argument {
 }
 
 impl Clauses {
-    /// The problem's clauses, flat but not yet split.
-    pub fn new(problem: &Problem, budget: &Budget) -> Step<Self> {
+    /// The problem's clauses, flat but not yet split. The first symbols are the conjecture's
+    /// variables, of which the `assumed` ones will be given their values later.
+    pub fn new(problem: &Problem, assumed: Range<usize>, budget: &Budget) -> Step<Self> {
         let mut formulas = Formulas::read(problem, budget)?;
         let mut clauses = Vec::new();
         for clause in formulas.clausify(budget)? {
@@ -101,11 +106,26 @@ impl Clauses {
             first_part: formulas.symbols.len(),
             is_sparse: formulas.symbols.iter().map(|it| it.result.is_none()).collect(),
             symbols: formulas.symbols,
+            distinct: formulas.distinct.into_values().map(Vec::from_iter).collect(),
             clauses,
         };
-        it.drop_pure_predicates();
+        it.drop_pure_predicates(assumed);
         it.infer_sorts();
         Ok(it)
+    }
+
+    /// Raises the extents that are cheap to raise. Each step makes an extent dearer, so all get a turn.
+    pub fn raised(&self, mut bounds: Vec<usize>, extents: &[usize], most: &[usize]) -> Vec<usize> {
+        let smallest = extents.iter().map(|&it| bounds[it]).min().unwrap_or(0);
+        for &extent in extents {
+            if bounds[extent] <= 2 * smallest {
+                // A larger monotonic domain covers the smaller ones.
+                let stride =
+                    if self.extents[extent].is_monotonic { bounds[extent] / 12 } else { 0 };
+                bounds[extent] = most[extent].min(bounds[extent] + 1 + stride);
+            }
+        }
+        bounds
     }
 
     /// Whether most instances of the clause are likely to hold for want of a premise.

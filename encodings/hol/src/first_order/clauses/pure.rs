@@ -1,10 +1,12 @@
 //! A predicate that clauses need only to be true, or only to be false, may be so everywhere.
 
+use std::ops::Range;
+
 use super::{Clauses, Role};
 
 impl Clauses {
     /// Drops the clauses that such predicates satisfy, and marks the symbols that are left in none.
-    pub(super) fn drop_pure_predicates(&mut self) {
+    pub(super) fn drop_pure_predicates(&mut self, kept: Range<usize>) {
         // How often each symbol is wanted false and true, and in which clauses.
         let mut uses = vec![([0usize; 2], Vec::new()); self.symbols.len()];
         for (at, clause) in self.clauses.iter().enumerate() {
@@ -19,7 +21,8 @@ impl Clauses {
         while let Some(symbol) = pending.pop() {
             let [against, wanted] = uses[symbol].0;
             let is_pure = self.symbols[symbol].result.is_none() && (against == 0 || wanted == 0);
-            if self.roles[symbol] != Role::Open || !(is_pure || against + wanted == 0) {
+            let is_free = self.roles[symbol] == Role::Open && !kept.contains(&symbol);
+            if !is_free || !(is_pure || against + wanted == 0) {
                 continue;
             }
             self.roles[symbol] = Role::Absent(wanted > 0);

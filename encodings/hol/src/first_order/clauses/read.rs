@@ -4,6 +4,7 @@ use cavil_logic::{
     Instance, Meaning, Op, Problem, Quantifier, Recursion, Term, TermKind, Theory, Type, Var,
 };
 use cavil_sat::{Budget, deep};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::formula::{Atom, Connective, Formula, Formulas, Shape, TermId, union};
@@ -42,6 +43,11 @@ impl Formulas {
             if !axiom.type_parameters.is_empty() {
                 return Err(Halt::Unsuitable);
             }
+            if let Some(constants) = axiom.formula.as_distinct()
+                && reader.set_apart(&constants)?
+            {
+                continue;
+            }
             let axiom = reader.formula(&axiom.formula)?;
             reader.out.facts.push(axiom);
         }
@@ -63,6 +69,32 @@ impl Reader<'_> {
         let result = if result.is_bool() { None } else { Some(self.sort(&result)?) };
         self.out.symbols.push(Symbol { origin, parameters, result });
         Ok(self.out.symbols.len() - 1)
+    }
+
+    /// Notes that these constants differ, if they are the first such list of their type.
+    fn set_apart(&mut self, constants: &[Term]) -> Step<bool> {
+        let ty = self.sort(constants[0].ty())?;
+        let (mut symbols, mut terms) = (IndexSet::new(), Vec::new());
+        for constant in constants {
+            if let Read::Term(term) = self.read(constant)?
+                && let Shape::Apply(symbol, arguments) = self.out.shape(term)
+                && arguments.is_empty()
+            {
+                symbols.insert(*symbol);
+                terms.push(term);
+            }
+        }
+        if symbols.len() < constants.len() || self.out.distinct.contains_key(&ty) {
+            return Ok(false);
+        }
+        // These keep the constants in one sort.
+        for pair in terms.windows(2) {
+            self.budget.spend(12)?;
+            let equal = self.out.node(Connective::Atom(Atom::Equal(pair[0], pair[1])));
+            self.out.facts.push(!equal);
+        }
+        self.out.distinct.insert(ty, symbols);
+        Ok(true)
     }
 
     fn formula(&mut self, term: &Term) -> Step<Formula> {
@@ -100,6 +132,9 @@ impl Reader<'_> {
                     Quantifier::Forall => self.out.node(Connective::Forall(bound, body)),
                     Quantifier::Exists => !self.out.node(Connective::Forall(bound, !body)),
                 }))
+            }
+            TermKind::Op(..) if let Some(constants) = term.as_distinct() => {
+                self.read(&Term::pairwise_distinct(&constants, self.budget)?)
             }
             TermKind::Op(op, operands) => self.operation(*op, operands),
             _ => Err(Halt::Unsuitable),

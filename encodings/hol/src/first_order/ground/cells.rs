@@ -64,27 +64,36 @@ impl Grounding<'_> {
             self.cells.sequences = clauses.sorts.iter().map(|it| sequence(it.named)).collect();
             constants.into_iter().for_each(|constant| self.add_cell(constant, &[]));
         }
+        let (mut takers, mut first_sorts) = (vec![Vec::new(); old.len()], vec![None; old.len()]);
+        let extents = |function: usize| {
+            clauses.symbols[function].parameters.iter().map(|&it| clauses.sorts[it].extent)
+        };
+        for &function in &functions {
+            extents(function).for_each(|extent| takers[extent].push(function));
+        }
+        takers.iter_mut().for_each(Vec::dedup);
+        for (at, sort) in clauses.sorts.iter().enumerate().rev() {
+            first_sorts[sort.extent] = Some(at);
+        }
+        // One element at a time, for the extent that has fewest.
+        let mut additions: Vec<(usize, usize)> = (0..old.len())
+            .flat_map(|it| (old[it]..self.bounds[it]).map(move |element| (element, it)))
+            .collect();
+        additions.sort_unstable();
         let (mut bounds, mut origins) = (old.to_vec(), Vec::new());
-        while let Some(extent) = (0..bounds.len())
-            .filter(|&it| bounds[it] < self.bounds[it])
-            .min_by_key(|&it| bounds[it])
-        {
-            origins.extend(self.origin(extent, bounds[extent]));
-            let before = bounds.clone();
+        for (element, extent) in additions {
+            origins.extend(first_sorts[extent].and_then(|sort| self.origin(sort, element)));
             bounds[extent] += 1;
-            budget.spend((functions.len() + bounds.len()) as u64)?;
-            for &function in &functions {
-                let extents = || {
-                    clauses.symbols[function].parameters.iter().map(|&it| clauses.sorts[it].extent)
-                };
-                if extents().any(|it| it == extent) {
-                    let [old, new] =
-                        [&before, &bounds].map(|all| Vec::from_iter(extents().map(|it| all[it])));
-                    tuples::for_each_new(&old, &new, |arguments| {
-                        self.add_cell(function, arguments);
-                        budget.spend(8)
-                    })?;
-                }
+            budget.spend(1 + takers[extent].len() as u64)?;
+            for &function in &takers[extent] {
+                let new = Vec::from_iter(extents(function).map(|it| bounds[it]));
+                let old = Vec::from_iter(
+                    extents(function).map(|it| bounds[it] - usize::from(it == extent)),
+                );
+                tuples::for_each_new(&old, &new, |arguments| {
+                    self.add_cell(function, arguments);
+                    budget.spend(8)
+                })?;
             }
         }
         for cell in 0..self.cells.all.len() {
@@ -99,9 +108,8 @@ impl Grounding<'_> {
     }
 
     /// The last cell that can give this element, if the element need not exist unless one does.
-    fn origin(&self, extent: usize, element: usize) -> Option<(usize, usize, Option<usize>)> {
-        let sort = self.clauses.sorts.iter().position(|it| it.extent == extent)?;
-        let sequence = &self.cells.sequences[sort];
+    fn origin(&self, sort: usize, element: usize) -> Option<(usize, usize, Option<usize>)> {
+        let (extent, sequence) = (self.clauses.sorts[sort].extent, &self.cells.sequences[sort]);
         let applies = self.request.is_generated
             && self.request.cycles.is_none()
             && self.clauses.sorts[sort].is_generated;

@@ -49,7 +49,8 @@ impl Grounding<'_> {
         Ok(())
     }
 
-    /// Adds instances that the candidate violates, and says whether there were any.
+    /// Adds instances that the candidate violates, and says whether there were any. A violated
+    /// clause with one variable gets all its instances.
     pub(super) fn refine(&mut self, sizes: &[usize], budget: &Budget) -> Result<bool, Stop> {
         let mut violated = Vec::new();
         for clause in self.clauses.clauses.iter().filter(|it| !self.is_eager(it)) {
@@ -63,6 +64,13 @@ impl Grounding<'_> {
                 budget,
             };
             search.falsify(0)?;
+            // Otherwise a constant would try the elements one by one, with a candidate for each.
+            if let ([size], [_, ..], false) =
+                (&search.sizes[..], &search.found[..], self.request.is_lazy)
+            {
+                budget.spend(*size as u64)?;
+                search.found = (0..*size).map(|element| vec![element]).collect();
+            }
             violated.extend(search.found.into_iter().map(|values| (clause, values)));
         }
         violated.iter().for_each(|(clause, values)| self.add_instance(clause, values));

@@ -60,6 +60,10 @@ pub(super) struct Grounding<'a> {
     is_invariant: Vec<bool>,
     /// The latest candidate.
     assignment: Vec<bool>,
+    /// The propositions that are assumed, each with its literal.
+    assumed: Vec<(usize, i32)>,
+    /// Those that the latest refutation used.
+    blamed: Vec<(usize, i32)>,
     buffer: Vec<i32>,
 }
 
@@ -108,6 +112,8 @@ impl<'a> Grounding<'a> {
             tables: clauses.symbols.iter().map(|_| Table::new()).collect(),
             cells: Cells::default(),
             assignment: Vec::new(),
+            assumed: Vec::new(),
+            blamed: Vec::new(),
             buffer: Vec::new(),
         }
     }
@@ -129,12 +135,31 @@ impl<'a> Grounding<'a> {
         Ok(self.grow_instances(&old, budget)?)
     }
 
+    pub fn bounds(&self) -> &[usize] {
+        &self.bounds
+    }
+
+    /// Gives propositions their values, in place of those assumed before.
+    pub fn assume(&mut self, values: impl IntoIterator<Item = (usize, bool)>) {
+        let literal = |(symbol, truth): (usize, bool)| {
+            (symbol, self.new_atom(symbol, &[]) * if truth { 1 } else { -1 })
+        };
+        self.assumed = values.into_iter().map(literal).collect();
+    }
+
+    /// The propositions whose being true the latest [`Answer::Outgrown`] rests on.
+    pub fn blamed(&self) -> impl Iterator<Item = usize> {
+        self.blamed.iter().filter(|(_, literal)| *literal > 0).map(|(symbol, _)| *symbol)
+    }
+
     /// Looks for a model within the bounds. It can be called again after the budget stopped it.
     pub fn solve(&mut self, budget: &Budget) -> Result<Answer, SolveError> {
         let extents = 0..self.bounds.len();
         let limits: Vec<i32> =
             extents.clone().map(|it| -self.more_than(it, self.bounds[it])).collect();
-        while self.sat.solver.solve(&limits, budget)? {
+        // The limits come last, so that a refutation that can do without them is likelier to.
+        let assumptions = Vec::from_iter(self.assumed.iter().map(|it| it.1).chain(limits.clone()));
+        while self.sat.solver.solve(&assumptions, budget)? {
             self.assignment = self.sat.assignment();
             if !self.refine(&self.sizes(), budget)? {
                 return Ok(Answer::Model);
@@ -143,7 +168,10 @@ impl<'a> Grounding<'a> {
         }
         let outgrown: Vec<usize> =
             extents.filter(|&it| self.sat.solver.failed(limits[it])).collect();
-        self.sat.add(outgrown.iter().map(|&it| -limits[it]));
+        self.blamed =
+            self.assumed.iter().copied().filter(|it| self.sat.solver.failed(it.1)).collect();
+        let excuses = self.blamed.iter().map(|it| -it.1);
+        self.sat.add(outgrown.iter().map(|&it| -limits[it]).chain(excuses));
         Ok(Answer::Outgrown(outgrown))
     }
 
@@ -183,7 +211,7 @@ impl<'a> Grounding<'a> {
             let extent = self.clauses.sorts[sort].extent;
             if !self.clauses.extents[extent].is_monotonic {
                 let absent = -self.more_than(extent, element);
-                if self.sat.fact(absent).is_none() && !absences.contains(&absent) {
+                if self.sat.fact(absent) != Some(false) && !absences.contains(&absent) {
                     absences.push(absent);
                 }
             }

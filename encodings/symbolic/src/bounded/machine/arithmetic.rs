@@ -231,7 +231,11 @@ impl Machine<'_> {
         self.remembered((Operation::Natural, value, value), |this| {
             this.atoms.inspect(value);
             let kind = match this.nodes.kind(value).clone() {
-                Kind::Cases(cases) if cases[0].1 >= 0 => return Ok(value),
+                // Where there is doubt it may be negative, and the same node would be equal to it.
+                Kind::Cases(cases) if cases[0].1 >= 0 && this.nodes.doubt(value) == Lit::FALSE => {
+                    return Ok(value);
+                }
+                Kind::Cases(cases) if cases[0].1 >= 0 => Kind::Cases(cases),
                 Kind::Past { bound: -1.., above: true } => return Ok(value),
                 Kind::Cases(cases) => {
                     let (low, high) = cases.split_at(cases.partition_point(|it| it.1 <= 0));

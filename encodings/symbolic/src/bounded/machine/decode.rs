@@ -10,6 +10,9 @@ use super::functions::Row;
 use super::nodes::{Kind, Node};
 use super::quantifiers::Witness;
 
+/// An empty default at each argument of a deeper predicate would make its value quadratic.
+const DEEPEST_SET: usize = 64;
+
 const MOST_HINTS: usize = 256;
 const MOST_DOUBTFUL_HINTS: usize = 48;
 
@@ -123,7 +126,9 @@ impl Decoder<'_, '_> {
         // Sets read best when they are finite. Elsewhere a result in use is the likeliest to fit.
         let default = match (machine.inputs[table].default, entries.last()) {
             (Some(default), _) => self.value(default, to)?,
-            (_, Some((_, result))) if !to.uncurried().1.is_bool() => result.clone(),
+            (_, Some((_, result))) if to.depth() > DEEPEST_SET || !to.uncurried().1.is_bool() => {
+                result.clone()
+            }
             _ => machine.theory.first_value(to, &mut |_| None)?,
         };
         Some(Value::function(entries.into_iter().filter(|it| it.1 != default).collect(), default))

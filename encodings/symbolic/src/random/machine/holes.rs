@@ -131,8 +131,10 @@ impl Machine<'_> {
 
     fn decide_constructor(&mut self, hole: Hole, first: u16) -> Run<Word> {
         let variants = self.program.shapes.variants(hole.shape);
-        // A type of size n has no value that nests n deep, since its parts are values too.
-        let may_nest = usize::from(hole.depth) + 1 < self.program.shapes.sizes(hole.shape).1;
+        // A type of size n has no value that nests n deep, since its parts are values too. That
+        // confines only the inputs: a quantifier means all values.
+        let most = self.program.shapes.sizes(hole.shape).1;
+        let may_nest = hole.level > 0 || usize::from(hole.depth) + 1 < most;
         self.is_confined |= !may_nest;
         let tag = match &*variants {
             [only] if only.cost == 0 => only.tag,

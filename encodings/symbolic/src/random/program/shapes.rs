@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use cavil_logic::{Cardinality, Settings, SymbolId, Theory, Type, TypeKind};
+use cavil_logic::{Cardinalities, Cardinality, Settings, SymbolId, Theory, Type, TypeKind};
 use cavil_sat::deep;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -61,11 +61,18 @@ pub(in crate::random) struct Shapes<'a> {
     settings: &'a Settings,
     shapes: IndexMap<Type, Shape, FxBuildHasher>,
     tags: Vec<Tag>,
+    cardinalities: Cardinalities,
 }
 
 impl<'a> Shapes<'a> {
     pub fn new(theory: &'a Theory, settings: &'a Settings) -> Self {
-        Self { theory, settings, shapes: IndexMap::default(), tags: Vec::new() }
+        Self {
+            theory,
+            settings,
+            shapes: IndexMap::default(),
+            tags: Vec::new(),
+            cardinalities: Cardinalities::default(),
+        }
     }
 
     pub fn of(&mut self, ty: &Type) -> ShapeId {
@@ -123,8 +130,9 @@ impl<'a> Shapes<'a> {
         if let Some(known) = self.shapes[shape as usize].is_finite {
             return known;
         }
+        let ty = self.ty(shape).clone();
         let finite =
-            matches!(self.theory.cardinality(self.ty(shape), &|_| 2), Cardinality::Finite(_));
+            matches!(self.cardinalities.of(self.theory, &ty, &|_| 2), Cardinality::Finite(_));
         *self.shapes[shape as usize].is_finite.insert(finite)
     }
 

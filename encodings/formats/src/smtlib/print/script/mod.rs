@@ -16,7 +16,7 @@ mod terms;
 use std::collections::BTreeMap;
 
 use cavil_logic::{
-    Footprint, GroupId, Instance, Model, Problem, Reason, ReasonKind, Term, Theory, Type, Var,
+    Footprint, GroupId, Instance, Model, Name, Problem, Reason, ReasonKind, Term, Theory, Type, Var,
 };
 use cavil_sat::Budget;
 use indexmap::IndexMap;
@@ -31,11 +31,23 @@ type Written<T = String> = Result<T, Reason>;
 /// A script whose models are the counterexamples to `problem`. A polymorphic axiom is written only
 /// at the types in use.
 pub fn show_problem(problem: &Problem, budget: &Budget) -> Result<String, Reason> {
-    let footprint = problem.footprint(budget)?;
-    let axioms = footprint.axioms.iter().map(|axiom| axiom.formula.clone());
-    let claim = Some(problem.conjecture.formula.clone()).filter(|it| *it != Term::bool(false));
-    let formulas: Vec<Term> = axioms.chain(claim.map(Term::negated)).collect();
-    Script::new(&problem.theory, None, budget).finish(&problem.conjecture.variables, &formulas)
+    Script::new(&problem.theory, None, budget).of_problem(problem)
+}
+
+/// The same script, which also asks for an unsatisfiable core; and the axiom that each of its labels
+/// stands for.
+pub fn show_problem_for_cores(
+    problem: &Problem,
+    budget: &Budget,
+) -> Result<(String, FxHashMap<String, Name>), Reason> {
+    let (footprint, mut script) =
+        (problem.footprint(budget)?, Script::new(&problem.theory, None, budget));
+    script.labels =
+        (0..footprint.axioms.len()).map(|at| script.fresh(&format!("ax{at}"))).collect();
+    let names = footprint.axioms.iter().map(|axiom| axiom.name.clone());
+    let labels = script.labels.iter().cloned().zip(names).collect();
+    let text = script.of_problem(problem)?;
+    Ok((format!("(set-option :produce-unsat-cores true)\n{text}(get-unsat-core)\n"), labels))
 }
 
 /// A script that is unsatisfiable only if `claim` holds in `model`, or else the recursive
@@ -72,6 +84,8 @@ struct Script<'a> {
     values: String,
     definitions: BTreeMap<GroupId, Block>,
     assertions: String,
+    /// What the first of the problem's formulas are to be called.
+    labels: Vec<String>,
 }
 
 /// The two parallel lists of `declare-datatypes` or `define-funs-rec`.
@@ -100,7 +114,16 @@ impl<'a> Script<'a> {
             values,
             definitions,
             assertions,
+            labels: Vec::new(),
         }
+    }
+
+    fn of_problem(self, problem: &Problem) -> Written {
+        let footprint = problem.footprint(self.budget)?;
+        let axioms = footprint.axioms.iter().map(|axiom| axiom.formula.clone());
+        let claim = Some(problem.conjecture.formula.clone()).filter(|it| *it != Term::bool(false));
+        let formulas: Vec<Term> = axioms.chain(claim.map(Term::negated)).collect();
+        self.finish(&problem.conjecture.variables, &formulas)
     }
 
     fn finish(mut self, variables: &[Var], formulas: &[Term]) -> Written {
@@ -115,8 +138,10 @@ impl<'a> Script<'a> {
                 self.globals.insert(variable.clone(), function);
             }
         }
-        for formula in formulas {
-            self.assume(formula)?;
+        for (at, formula) in formulas.iter().enumerate() {
+            let text = self.term(formula)?;
+            let labelled = self.labels.get(at).map(|label| format!("(! {text} :named {label})"));
+            self.assert(&labelled.unwrap_or(text));
             self.locals.drain().for_each(|(_, name)| self.names.release(&name));
         }
         let mut text = format!("(set-logic ALL)\n{}", self.sort_declarations);

@@ -29,6 +29,9 @@ impl Script<'_> {
                 Ok(format!("(let (({name} {value})) {})", self.term(body)?))
             }
             TermKind::Match(subject, arms, otherwise) => self.cases(subject, arms, otherwise),
+            TermKind::Op(..) if let Some(constants) = term.as_distinct() => {
+                Ok(applied("distinct", &self.terms(&constants)?))
+            }
             TermKind::Op(op, operands) => self.operation(*op, operands, term.ty()),
         })?;
         self.budget.spend(4 + text.len() as u64 / 64)?;

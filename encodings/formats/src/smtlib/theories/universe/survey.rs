@@ -11,6 +11,8 @@ use crate::smtlib::datatypes::arm;
 /// The operators whose members are those of their operands, or of the universe.
 const BOUNDED: [&str; 6] =
     ["set.empty", "set.union", "set.inter", "set.minus", "set.complement", "set.filter"];
+/// The operators that cvc5 simplifies as if a universe among the operands included the other.
+const ABSORBING: [&str; 4] = ["set.subset", "set.union", "set.inter", "set.minus"];
 /// How far inside arrays and datatypes sets are followed. Deeper ones may have any member.
 const DEEPEST: usize = 4;
 
@@ -123,6 +125,9 @@ impl<'a, 'r> Survey<'a, 'r> {
         {
             add(&mut demands, self.member.term().equals(element.clone()), false);
         }
+        for absorbed in self.absorbed(term) {
+            add(&mut demands, self.has(absorbed.clone()), false);
+        }
         let is_applied = matches!(term.kind(), TermKind::Apply(..)) && term.as_call().is_some();
         for (bound, child) in term.children().into_iter().skip(usize::from(is_applied)) {
             let mut inner = deep(|| self.demands(child))?;
@@ -141,6 +146,24 @@ impl<'a, 'r> Survey<'a, 'r> {
             self.add_closed(&mut demands, bound, inner)?;
         }
         Ok(demands)
+    }
+
+    /// The sets with members of their own that `term` puts beside what may be the universe.
+    fn absorbed<'t>(&self, term: &'t Term) -> Vec<&'t Term> {
+        let operator = |term: &Term| self.reader.operator(term.as_call()?.0);
+        let is_listed = |set: &Term| matches!(operator(set), Some("set.singleton" | "set.empty"));
+        let is_built = |set: &Term| operator(set).is_some_and(|it| !BOUNDED.contains(&it));
+        let Some((_, [left, right])) = term.as_call() else { return Vec::new() };
+        let sets = match operator(term) {
+            _ if right.ty() != self.universe.ty() => Vec::new(),
+            Some("set.insert") if *right == self.universe => vec![(term, right)],
+            Some(name) if ABSORBING.contains(&name) => vec![(left, right), (right, left)],
+            _ => Vec::new(),
+        };
+        let is_absorbed = |&(set, other): &(&Term, &Term)| {
+            is_built(set) && *set != self.universe && !is_listed(other)
+        };
+        sets.into_iter().filter(is_absorbed).map(|(set, _)| set).collect()
     }
 
     /// Whether it is certain that the universe includes the sets in `term`, if it may have to.

@@ -229,8 +229,11 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let constructors = self.program.theory.constructors(subject.ty());
         let subject = self.plain(subject)?;
         let mut arms = Vec::new();
+        let cases: FxHashMap<_, &Arm> =
+            cases.iter().rev().map(|arm| (arm.constructor, arm)).collect();
+        self.budget.spend(constructors.len() as u64 / 8)?;
         for constructor in constructors {
-            let arm = cases.iter().find(|arm| arm.constructor == *constructor);
+            let arm = cases.get(constructor);
             arms.push(arm.map(|arm| self.binding(&arm.fields, &arm.body, polarity)).transpose()?);
         }
         let otherwise = otherwise.map(|term| self.strict(term, polarity)).transpose()?;

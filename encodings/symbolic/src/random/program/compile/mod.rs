@@ -214,9 +214,11 @@ impl<'p, 'a> Compiler<'p, 'a> {
         let branches = arms.iter().map(|arm| (&arm.fields[..], &arm.body));
         let mut parts = self.branches(branches.chain(otherwise.map(|body| (&[][..], body))));
         let first_case = self.program.cases.len() as u32;
-        self.program.cases.extend(constructors.iter().map(|&constructor| {
-            match arms.iter().position(|arm| arm.constructor == constructor) {
-                Some(at) => Case { body: parts[at], fields: arms[at].fields.len() as u32 },
+        let positions: FxHashMap<_, usize> =
+            arms.iter().enumerate().rev().map(|(at, arm)| (arm.constructor, at)).collect();
+        self.program.cases.extend(constructors.iter().map(|constructor| {
+            match positions.get(constructor) {
+                Some(&at) => Case { body: parts[at], fields: arms[at].fields.len() as u32 },
                 None => Case { body: parts[parts.len() - 1], fields: 0 },
             }
         }));
