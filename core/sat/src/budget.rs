@@ -1,8 +1,10 @@
 //! The limits that every long loop polls: a deadline, memory, an amount of work and a cancel flag.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
+
+use crate::memory::{reclaim, resident_bytes};
 
 /// Work between two looks at the clock.
 const CLOCK_INTERVAL: u64 = 1 << 11;
@@ -49,6 +51,7 @@ struct Account {
     pacer: Option<Arc<dyn Pacer>>,
     cancelled: AtomicBool,
     out_of_memory: AtomicBool,
+    reclaimed: OnceLock<()>,
     work: AtomicU64,
 }
 
@@ -137,12 +140,8 @@ impl Budget {
     /// Fails if allocating `bytes` more would pass the memory limit. Call it before a large allocation.
     pub fn reserve(&self, bytes: u64) -> Result<(), Stop> {
         const TOO_SMALL_TO_MATTER: u64 = 1 << 20;
-        let limit = self.accounts().filter_map(|account| account.memory_limit).min();
-        let limit = limit.unwrap_or(isize::MAX as u64);
-        if bytes >= TOO_SMALL_TO_MATTER && resident_bytes().saturating_add(bytes) > limit {
-            return Err(Stop::Memory);
-        }
-        Ok(())
+        let fits = || bytes < isize::MAX as u64 && self.accounts().all(|it| it.has_room(bytes));
+        if bytes < TOO_SMALL_TO_MATTER || fits() { Ok(()) } else { Err(Stop::Memory) }
     }
 
     fn accounts(&self) -> impl Iterator<Item = &Account> {
@@ -152,14 +151,22 @@ impl Budget {
 
 impl Account {
     fn worked(&self, before: u64, after: u64) {
-        if let Some(limit) = self.memory_limit
-            && before / MEMORY_INTERVAL != after / MEMORY_INTERVAL
-            && resident_bytes() > limit
-        {
+        if before / MEMORY_INTERVAL != after / MEMORY_INTERVAL && !self.has_room(0) {
             self.out_of_memory.store(true, Relaxed);
         }
         if let Some(pacer) = &self.pacer {
             pacer.worked(after);
+        }
+    }
+
+    /// The first lack of room may be due to what earlier work left, so it is looked into.
+    fn has_room(&self, bytes: u64) -> bool {
+        let Some(limit) = self.memory_limit else { return true };
+        let Some(most) = limit.checked_sub(bytes) else { return false };
+        resident_bytes() <= most || {
+            let may_wait = || self.parent.as_ref().is_none_or(|parent| parent.check().is_ok());
+            self.reclaimed.get_or_init(|| reclaim(most.min(limit / 4), may_wait));
+            resident_bytes() <= most
         }
     }
 
@@ -191,8 +198,4 @@ impl std::fmt::Debug for Budget {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Budget").field("work", &self.work()).finish_non_exhaustive()
     }
-}
-
-fn resident_bytes() -> u64 {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
 }

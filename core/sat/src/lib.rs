@@ -21,6 +21,7 @@ mod circuit;
 mod circuit_solver;
 mod cnf;
 mod lit;
+mod memory;
 mod model;
 mod proof;
 mod solver;
