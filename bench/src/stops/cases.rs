@@ -48,7 +48,7 @@ pub fn all() -> Vec<Case> {
         ("A silent standard input: `solve`", "solve -", At(200)),
         ("A silent standard input: `nunchaku`", "nunchaku", At(200)),
         ("Reading 50 MB of TPTP", "check tptp-symbols.p", At(1000)),
-        ("Checking 50 MB of TPTP", "check tptp-symbols.p", At(5000)),
+        ("The whole of 50 MB of TPTP", "check tptp-symbols.p", Throughout),
         ("The whole of 50,000 `let`s", "check lets.cav", Throughout),
         ("The whole of a list of 50,000", "check list.smt2", Throughout),
         ("The whole of 10,000 termination proofs", "check recursions.cav", Throughout),

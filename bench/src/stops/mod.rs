@@ -34,6 +34,7 @@ pub fn run(cavil: &Path, arguments: &Arguments) -> Result {
         arguments.words.is_empty() || arguments.words.iter().any(|it| what.contains(it))
     };
     let mut missed = Vec::new();
+    heed_interrupts();
     // These come first, since a child's peak counts the memory of this process.
     println!("| under a limit of {} MiB | peak MiB |\n|-|-|", MEMORY_LIMIT >> 20);
     for &(what, words) in cases::HUNGRY.iter().filter(|it| is_wanted(it.0)) {
@@ -107,4 +108,11 @@ fn lateness(command: &mut Command, moment: Duration, interrupts: bool) -> Result
 fn interrupt(child: &Child) {
     // SAFETY: a plain system call. The child is not yet reaped, so its id is still its own.
     unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) };
+}
+
+/// A shell starts a background job with SIGINT ignored, and the children would inherit that.
+#[allow(unsafe_code)]
+fn heed_interrupts() {
+    // SAFETY: this installs no handler.
+    unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
 }
