@@ -79,6 +79,8 @@ def interrupt_seconds() -> float:
         sent.append(time.perf_counter())
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell starts a background job with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(1, send).start()
     try:
         cavil.check("rev (rev xs) = xs", timeout=60, progress=False)
