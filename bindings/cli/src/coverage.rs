@@ -79,8 +79,7 @@ pub fn run(arguments: Arguments) -> Status {
             ));
         });
     }
-    let interrupter = checker.interrupter();
-    interrupt::on_interrupt(move || interrupter.interrupt());
+    interrupt::stop_on_interrupt(&checker);
     let status = cover(&checker, &arguments).unwrap_or_else(|error| {
         console::diagnostic(&error);
         Status::BadInput

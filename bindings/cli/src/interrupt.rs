@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use cavil::Checker;
+
 use crate::status::Status;
 
 /// How long the main thread gets to print what it has.
@@ -15,6 +17,12 @@ static HAS_SERVER: AtomicBool = AtomicBool::new(false);
 /// Leaves time after Ctrl-C to cancel a job.
 pub fn allow_for_a_server() {
     HAS_SERVER.store(true, Relaxed);
+}
+
+/// Has Ctrl-C stop whatever `checker` is doing.
+pub fn stop_on_interrupt(checker: &Checker) {
+    let interrupter = checker.interrupter();
+    on_interrupt(move || interrupter.interrupt());
 }
 
 /// On Ctrl-C calls `stop`, and soon after ends the process, which may be waiting for input.

@@ -34,8 +34,7 @@ pub fn run(arguments: Arguments) -> Status {
         console::diagnostic(&error);
         return Status::BadInput;
     }
-    let interrupter = checker.interrupter();
-    interrupt::on_interrupt(move || interrupter.interrupt());
+    interrupt::stop_on_interrupt(&checker);
     let code = match arguments.file.filter(|path| path != "-") {
         None => checker.answer_smtlib("<stdin>", io::stdin().lock(), console::result),
         Some(path) => {

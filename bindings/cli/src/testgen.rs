@@ -46,8 +46,7 @@ enum Output {
 
 pub fn run(arguments: Arguments) -> Status {
     let checker = Checker::new(arguments.flags.0.clone());
-    let interrupter = checker.interrupter();
-    interrupt::on_interrupt(move || interrupter.interrupt());
+    interrupt::stop_on_interrupt(&checker);
     let status = generate(&checker, &arguments).unwrap_or_else(|error| {
         console::diagnostic(&error);
         if error.stop().is_some() { Status::Undecided } else { Status::BadInput }

@@ -47,8 +47,7 @@ enum Output {
 
 pub fn run(arguments: Arguments) -> Status {
     let checker = Checker::new(arguments.flags.0.clone());
-    let interrupter = checker.interrupter();
-    interrupt::on_interrupt(move || interrupter.interrupt());
+    interrupt::stop_on_interrupt(&checker);
     let validations = match validate(&checker, &arguments) {
         Ok(validations) => validations,
         Err(error) => {

@@ -76,8 +76,7 @@ pub fn run(arguments: Arguments) -> Status {
         Ok(checker) => checker,
         Err(error) => return refuse(&error),
     };
-    let interrupter = checker.interrupter();
-    interrupt::on_interrupt(move || interrupter.interrupt());
+    interrupt::stop_on_interrupt(&checker);
     check_all(&checker, &arguments)
 }
 

@@ -48,8 +48,7 @@ pub fn run(arguments: Arguments) -> ! {
 fn answer(flags: &Flags) -> Result<Report, Diagnostic> {
     let (size_limit, mut checker) =
         (flags.options.limits().size_limit, Checker::new(flags.options.clone()));
-    let interrupter = checker.interrupter();
-    interrupt::on_interrupt(move || interrupter.interrupt());
+    interrupt::stop_on_interrupt(&checker);
     let mut fetched = internal::fetch(&checker, flags.file.as_deref().unwrap_or("-".as_ref()));
     let name = fetched.as_ref().map_or("input", |it| it.source.name()).to_owned();
     if let Ok(Fetched { source, .. }) = &mut fetched

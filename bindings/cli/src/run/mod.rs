@@ -67,8 +67,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Status {
     let checker = Checker::default();
-    let interrupter = checker.interrupter();
-    interrupt::on_interrupt(move || interrupter.interrupt());
+    interrupt::stop_on_interrupt(&checker);
     match execute(&checker, &arguments) {
         _ if checker.interrupter().is_interrupted() => Status::Interrupted,
         Ok(status) => status,
